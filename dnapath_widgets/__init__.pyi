@@ -1,0 +1,10 @@
+from . import pl as pl
+from . import widgets as widgets
+from .analysis.compare import compare as compare
+from .data.example import example as example
+from .data.pathways import Pathways as Pathways
+from .data.reactome import reactome as reactome
+from .errors import InputError as InputError
+from .results.result import Result as Result
+from .results.result import load as load
+from .widgets.explorer import explore as explore
