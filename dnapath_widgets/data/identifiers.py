@@ -1,0 +1,112 @@
+"""Kinds of gene identifier, and the table that links a species' identifiers."""
+
+import re
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass
+from functools import cache
+
+import pandas as pd
+
+from . import BUNDLED
+
+_EMBEDDED = re.compile(
+    r"(ENS[A-Z]*G\d{11}).*"  # with a version, or with a symbol behind it
+    r"|[^|]*\|(\d+)"  # TCGA's TP53|7157
+    r"|\S+ \((\d+)\)"  # DepMap's TP53 (7157)
+    r"|(\d+)\.0"
+)
+_MONTH = "(?:jan|feb|mar|mär|mrz|apr|sep|oct|okt|nov|dec|dez)"
+_KINDS = {
+    "ensembl": r"ENSG\d{11}.*",
+    "foreign_ensembl": r"ENS[A-Z]{3,4}G\d{11}.*|FBgn\d+|WBGene\d+",
+    "transcript": r"ENS[A-Z]*T\d{11}.*|[NX][MR]_\d+(\.\d+)?|uc\d{3}[a-z]{3}\.\d+",
+    "probe": r".+_(at|st)|ILMN_\d+|A_\d+_P\d+|cg\d{8}|\d{7,8}|TC\d+\.\w+\.\d",
+    "entrez": r"[1-9]\d*|[^|]*\|\d+|\S+ \(\d+\)",
+    "date": rf"(?i:\d\d?[-./ ]+{_MONTH}[a-z]?\.?([-/ ]\d+)?|{_MONTH}[- ]\d\d?)"
+    r"|\d{4}-\d\d-\d\d( 00:00:00)?|\d\d?[/.]\d\d?[/.]\d{2,4}",
+    "title_case": r"[A-Z][a-z][a-z0-9-]*",
+}
+_KIND = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
+
+
+def kind_of(identifier: str) -> str:
+    """Name the kind of an identifier from its look; ``"other"`` includes human symbols."""
+    match = _KIND.fullmatch(identifier)
+    return (match and match.lastgroup) or "other"
+
+
+def usual_kind(identifiers: Iterable[str]) -> str:
+    """Name the commonest kind among an even spread of the identifiers."""
+    ordered = sorted(identifiers)
+    kinds = [kind_of(identifier) for identifier in ordered[:: len(ordered) // 500 + 1]]
+    kind = max(sorted(set(kinds)), key=kinds.count, default="other")
+    return "position" if kind == "entrez" and _are_positions(ordered) else kind
+
+
+def _are_positions(identifiers: Collection[str]) -> bool:
+    """Tell row numbers from Entrez identifiers, which always leave gaps."""
+    numbers = {int(identifier) for identifier in identifiers if identifier.isdecimal()}
+    return bool(numbers) and len(numbers) > 0.85 * max(numbers)
+
+
+def plain(identifier: str) -> str:
+    """Strip what does not change the gene: case, versions, and the dots that R puts for dashes."""
+    identifier = identifier.upper()
+    if match := _EMBEDDED.fullmatch(identifier):
+        return match[match.lastindex or 0]
+    return identifier.replace(".", "-")
+
+
+@dataclass(frozen=True)
+class GeneTable:
+    """One species' identifiers, each in its :func:`plain` form, leading to the current symbol.
+
+    Attributes
+    ----------
+    official
+        Symbols, Entrez and Ensembl identifiers.
+    aliases
+        Previous symbols and other names that belong to one gene only.
+    """
+
+    official: dict[str, str]
+    aliases: dict[str, str]
+
+    @classmethod
+    def from_frame(cls, genes: pd.DataFrame) -> "GeneTable":
+        """Index the text columns ``entrez``, ``symbol``, ``ensembl`` and ``aliases`` (``a|b``)."""
+        symbols = genes["symbol"].tolist()
+        official = _unambiguous(genes["ensembl"].tolist(), symbols)
+        official.update(zip(genes["entrez"].tolist(), symbols, strict=True))
+        official.update((plain(symbol), symbol) for symbol in symbols)
+        aliases = _unambiguous(genes["aliases"].tolist(), symbols)
+        # Names of one or two letters, such as N and HA, are as often a virus's genes.
+        usable = {
+            alias: symbol
+            for alias, symbol in aliases.items()
+            if len(alias) > 2 and alias not in official and not alias.isdecimal()
+        }
+        return cls(official, usable)
+
+    def current(self, identifier: str) -> str | None:
+        """Find the symbol for a current symbol, or an Entrez or Ensembl identifier."""
+        return self.official.get(plain(identifier))
+
+    def any_name(self, identifier: str) -> str | None:
+        """Find the symbol for any name of a gene, aliases included."""
+        return self.current(identifier) or self.aliases.get(plain(identifier))
+
+
+def _unambiguous(joined_names: list[str], symbols: list[str]) -> dict[str, str]:
+    owners: dict[str, str] = {}
+    for joined, symbol in zip(joined_names, symbols, strict=True):
+        for name in joined.upper().replace(".", "-").split("|"):
+            owners[name] = symbol if owners.get(name, symbol) == symbol else ""
+    return {name: symbol for name, symbol in owners.items() if name and symbol}
+
+
+@cache
+def human_genes() -> GeneTable:
+    """Load the bundled table of human protein-coding genes."""
+    genes = pd.read_csv(BUNDLED / "ids.tsv.gz", sep="\t", dtype=object, na_filter=False)
+    return GeneTable.from_frame(genes)
