@@ -1,0 +1,1 @@
+"""Arrays in, arrays out: measures, scores, relabelling and p-values."""

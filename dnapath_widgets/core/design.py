@@ -1,0 +1,99 @@
+"""Which samples form which group, and which of them may trade places."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import pairwise
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.integer[Any]]
+Draws: TypeAlias = NDArray[np.int32]
+"""One relabelling a row: the samples of the first group, then those of the second, and so on."""
+Networks: TypeAlias = Floats
+"""Associations by relabelling, group and edge. Edges run (0, 1), (0, 2), ..., (1, 2), ..."""
+
+
+@dataclass(frozen=True, eq=False)
+class Design:
+    """The groups of a comparison.
+
+    Attributes
+    ----------
+    membership
+        Shape ``(groups, samples)``: one or zero, or each sample's group probabilities.
+    strata
+        Shape ``(samples,)``: samples trade places only within a stratum.
+    paired
+        Each stratum is a subject, with one sample in every group.
+    """
+
+    membership: Floats
+    strata: Integers
+    paired: bool = False
+
+    @classmethod
+    def from_labels(
+        cls, labels: Integers, strata: Integers | None = None, *, paired: bool = False
+    ) -> Self:
+        """Build the design in which sample ``k`` is in group ``labels[k]``."""
+        membership = np.equal.outer(np.arange(labels.max() + 1), labels).astype(np.float64)
+        return cls(membership, np.zeros_like(labels) if strata is None else strata, paired)
+
+    @property
+    def n_groups(self) -> int:
+        return self.membership.shape[0]
+
+    @property
+    def n_samples(self) -> int:
+        return self.membership.shape[1]
+
+    @cached_property
+    def is_weighted(self) -> bool:
+        return bool(((self.membership != 0) & (self.membership != 1)).any())
+
+    @cached_property
+    def observed(self) -> Draws:
+        """The labels as they were given, as one relabelling."""
+        return np.nonzero(self.membership)[1].astype(np.int32)[np.newaxis]
+
+    @cached_property
+    def weights(self) -> Floats:
+        """The weight of each column of a relabelling."""
+        return self.membership[self.membership > 0]
+
+    @cached_property
+    def bounds(self) -> Integers:
+        """The column of a relabelling at which each group starts, and the last one ends."""
+        return np.concatenate([[0], np.count_nonzero(self.membership, axis=1).cumsum()])
+
+    @cached_property
+    def columns(self) -> tuple[slice, ...]:
+        """Each group's columns of a relabelling."""
+        return tuple(slice(*ends) for ends in pairwise(self.bounds.tolist()))
+
+    @cached_property
+    def shares(self) -> Floats:
+        """`membership` scaled so that its product with the values is the groups' means."""
+        return self.membership / self.membership.sum(axis=1, keepdims=True)
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Each group's number of samples; with weights, Kish's effective number."""
+        return self.membership.sum(axis=1) ** 2 / (self.membership**2).sum(axis=1)
+
+    def moments(self, values: Floats) -> tuple[Floats, Floats]:
+        """Return each group's means and unbiased variances, of shape ``(groups, genes)``."""
+        means, variances = np.empty((2, self.n_groups, values.shape[1]))
+        for group, (columns, size) in enumerate(zip(self.columns, self.sizes, strict=True)):
+            samples = self.observed[0, columns]
+            shares = self.shares[group, samples]
+            # Differences from one sample give a constant gene a variance of exactly zero.
+            deviations = values[samples] - values[samples[0]]
+            shift = shares @ deviations
+            deviations -= shift
+            means[group] = values[samples[0]] + shift
+            variances[group] = shares @ deviations**2 * size / (size - 1)
+        return means, variances

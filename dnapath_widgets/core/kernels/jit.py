@@ -1,0 +1,22 @@
+"""How kernels are compiled."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+import numba
+
+Function = TypeVar("Function", bound=Callable[..., object])
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls, and keep the machine code on disk.
+
+    Kernels release the interpreter lock and run under one ordinary thread pool: numba's own
+    parallel layer can abort the process when it is entered from a background thread.
+    """
+    return numba.njit(function, nogil=True, cache=True, error_model="numpy")
+
+
+def step(function: Function) -> Function:
+    """Compile a function that only kernels call."""
+    return numba.njit(function, error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)

@@ -1,0 +1,84 @@
+"""Linear algebra on symmetric matrices of ``Lanes``, kept in their lower triangle."""
+
+from .jit import step
+from .lanes import LaneArray, Lanes, fill
+
+TILE = 4
+PIVOTS = 8
+_ROWS_IN_CACHE = 48
+
+Tile = tuple[Lanes, Lanes, Lanes, Lanes]
+
+
+def padded(size: int) -> int:
+    """Return a row length that holds whole tiles, and is odd so that rows share no cache set."""
+    return -(-size // TILE) * TILE + 1
+
+
+@step
+def _read(matrix: LaneArray, i: int, j: int) -> Tile:
+    return matrix[i, j], matrix[i, j + 1], matrix[i, j + 2], matrix[i, j + 3]
+
+
+@step
+def _write(matrix: LaneArray, i: int, j: int, tile: Tile) -> None:
+    matrix[i, j], matrix[i, j + 1], matrix[i, j + 2], matrix[i, j + 3] = tile
+
+
+@step
+def _add_multiple(tile: Tile, factor: Lanes, other: Tile) -> Tile:
+    return (
+        tile[0] + factor * other[0],
+        tile[1] + factor * other[1],
+        tile[2] + factor * other[2],
+        tile[3] + factor * other[3],
+    )
+
+
+@step
+def add_products(matrix: LaneArray, left: LaneArray, right: LaneArray, size: int) -> None:
+    """Add ``left.T @ right`` to the matrix, sixteen sums at a time."""
+    n_tiles = (size + TILE - 1) // TILE
+    for start in range(0, len(left), _ROWS_IN_CACHE):
+        lefts, rights = left[start : start + _ROWS_IN_CACHE], right[start : start + _ROWS_IN_CACHE]
+        for tile_row in range(n_tiles):
+            for tile_column in range(tile_row + 1):
+                i, j = TILE * tile_row, TILE * tile_column
+                a, b = _read(matrix, i, j), _read(matrix, i + 1, j)
+                c, d = _read(matrix, i + 2, j), _read(matrix, i + 3, j)
+                for k in range(len(lefts)):
+                    other = _read(rights, k, j)
+                    a = _add_multiple(a, lefts[k, i], other)
+                    b = _add_multiple(b, lefts[k, i + 1], other)
+                    c = _add_multiple(c, lefts[k, i + 2], other)
+                    d = _add_multiple(d, lefts[k, i + 3], other)
+                _write(matrix, i, j, a)
+                _write(matrix, i + 1, j, b)
+                _write(matrix, i + 2, j, c)
+                _write(matrix, i + 3, j, d)
+
+
+@step
+def sweep(matrix: LaneArray, columns: LaneArray, multiples: LaneArray, size: int) -> None:
+    """Replace a positive definite correlation matrix by minus its inverse.
+
+    Sweeping pivot k of value d subtracts ``u u' / d``, where u is column k with 1 taken from
+    its k-th entry, and then 2 from the pivot. That form has no special row or column, so
+    `PIVOTS` sweeps go through `add_products` together. `columns` and `multiples` are scratch.
+    """
+    for start in range(0, size, PIVOTS):
+        count = min(PIVOTS, size - start)
+        for waiting in range(count):
+            k = start + waiting
+            for i in range(size):
+                entry = matrix[max(i, k), min(i, k)]
+                for earlier in range(waiting):
+                    entry += columns[earlier, i] * multiples[earlier, k]
+                columns[waiting, i] = entry
+            factor = fill(-1.0) / columns[waiting, k]
+            columns[waiting, k] -= 1.0
+            for i in range(size):
+                multiples[waiting, i] = factor * columns[waiting, i]
+        add_products(matrix, columns[:count], multiples[:count], size)
+    for k in range(size):
+        matrix[k, k] -= 2.0

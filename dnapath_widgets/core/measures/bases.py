@@ -1,0 +1,83 @@
+"""The estimators from which measures are composed."""
+
+from collections.abc import Callable
+from typing import TypeAlias
+
+import numpy as np
+
+from .. import kernels
+from ..design import Draws, Floats, Integers, Networks
+from ..problem import Estimator, Problem
+from ..scores import to_condensed
+
+Stacker: TypeAlias = Callable[[Draws], Floats]
+"""Gives values by relabelling, row drawn and gene, transformed within each relabelled group."""
+
+_STACK_BYTES = 2**20
+
+
+def correlations(
+    problem: Problem, stack: Stacker | None = None, *, partial: bool = False, shrink: bool = False
+) -> Estimator:
+    """Correlate the values, or the transform of them that `stack` gives."""
+    correlator = kernels.Correlator(
+        problem.design,
+        problem.n_genes,
+        partial=partial,
+        shrink=shrink,
+        share_shrinkage=problem.aligned,
+    )
+    if stack is not None:
+        step = 8 * max(1, _STACK_BYTES // (8 * problem.values.nbytes))
+        return lambda draws: np.concatenate(
+            [correlator.of_stack(stack(draws[k : k + step])) for k in range(0, len(draws), step)]
+        )
+    # The second centring removes the rounding error of the first, which large values make felt.
+    centred = problem.values - problem.values.mean(axis=0)
+    centred -= centred.mean(axis=0)
+    products = centred.T @ centred
+    return lambda draws: correlator.of_samples(centred, products, draws)
+
+
+def levels_of(values: Floats) -> Integers:
+    """Number each column's distinct values in rising order."""
+    order = np.argsort(values, axis=0)
+    rising = np.take_along_axis(values, order, axis=0)
+    levels = np.empty(values.shape, dtype=np.uint32)
+    np.put_along_axis(levels, order, (np.diff(rising, axis=0, prepend=rising[:1]) > 0).cumsum(0), 0)
+    return levels
+
+
+def ranks(problem: Problem) -> Stacker:
+    """Rank each gene within each group."""
+    design, levels = problem.design, levels_of(problem.values)
+    tally = np.empty((2, *levels.shape))
+
+    def stack(draws: Draws) -> Floats:
+        ranked = np.empty((*draws.shape, problem.n_genes))
+        kernels.rank_within_groups(levels, draws, design.bounds, design.weights, tally, ranked)
+        return ranked
+
+    return stack
+
+
+def group_by_group(problem: Problem, associate: Callable[[Floats], Floats]) -> Estimator:
+    """Call a function from samples by genes to a symmetric matrix, once for each group.
+
+    It never sees a gene that is constant in the group, whose associations are zero.
+    """
+
+    def network(samples: Floats) -> Floats:
+        problem.checkpoint()
+        varying = np.flatnonzero((samples != samples[0]).any(axis=0))
+        matrix = np.zeros((problem.n_genes, problem.n_genes))
+        if len(varying) > 1:
+            matrix[varying[:, np.newaxis], varying] = associate(samples.take(varying, axis=1))
+        return matrix
+
+    def estimate(draws: Draws) -> Networks:
+        groups = problem.design.columns
+        matrices = [[network(problem.values[draw[group]]) for group in groups] for draw in draws]
+        return to_condensed(np.array(matrices))
+
+    return estimate

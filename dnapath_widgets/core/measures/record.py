@@ -1,0 +1,39 @@
+"""What an association measure declares."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from ..options import Option
+from ..problem import Estimator
+
+
+@dataclass(frozen=True)
+class Measure:
+    """A way to estimate a network from one group's samples.
+
+    Attributes
+    ----------
+    name
+        The value of ``measure=``.
+    label
+        Its name in the middle of a sentence.
+    summary
+        When to choose it, for a biologist.
+    build
+        Takes a `Problem`, and the options as keywords.
+    signed
+        Associations can be negative.
+    takes_weights
+        It can weight samples by their group probabilities.
+    n_permutations
+        The default, which is lower for slow measures.
+    """
+
+    name: str
+    label: str
+    summary: str
+    build: Callable[..., Estimator]
+    options: tuple[Option, ...] = ()
+    signed: bool = True
+    takes_weights: bool = False
+    n_permutations: int = 999

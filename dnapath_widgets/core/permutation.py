@@ -1,0 +1,83 @@
+"""The permutation test of one pathway: align, observe, relabel, count."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from time import perf_counter
+
+import numpy as np
+
+from .alignment import align
+from .design import Design, Draws, Floats, Integers
+from .problem import Description, Model, Problem
+from .pvalues import Tally
+from .scores import LEVELS, score
+
+# Batches are multiples of the kernels' width, stay in cache and end often enough to report.
+_BATCH_STEP = 8
+_BATCH_BYTES = 2**19
+_BATCH_SECONDS = 0.02
+_ROUNDING = 1e-12
+
+
+@dataclass
+class Outcome:
+    """A pathway's tally for each level, and its description if one was asked for."""
+
+    tallies: dict[str, Tally]
+    description: Description | None
+
+    def absorb(self, other: "Outcome") -> None:
+        """Take over what another part of the same pathway's test found."""
+        for level, tally in other.tallies.items():
+            self.tallies[level].absorb(tally)
+        self.description = self.description or other.description
+
+
+@dataclass(frozen=True)
+class PermutationTest:
+    """All that the tests of a run's pathways have in common."""
+
+    build: Callable[[Problem], Model]
+    design: Design
+    aligned: bool = True
+    norm: float = 2.0
+    seed: int = 0
+    levels: tuple[str, ...] = LEVELS
+
+    def run(
+        self,
+        values: Floats,
+        draws: Draws,
+        edge_sets: Sequence[Integers] = (),
+        *,
+        describe: bool = False,
+        advance: Callable[[int], None] = lambda _: None,
+    ) -> Outcome:
+        """Tally the relabellings in `draws` of one pathway's samples-by-genes `values`.
+
+        `advance` hears how many more relabellings are done, and stops the test by raising.
+        """
+        values = np.ascontiguousarray(align(values, self.design) if self.aligned else values)
+        problem = Problem(values, self.design, self.aligned, self.seed, lambda: advance(0))
+        model = self.build(problem)
+        started = perf_counter()
+        networks = model.estimate(self.design.observed)
+        batch_size = _batch_size(perf_counter() - started, networks.nbytes)
+
+        noise = _ROUNDING * float(np.abs(networks).max())
+        observed = score(networks, self.norm, noise, edge_sets)
+        tallies = {
+            level: Tally.of(observed[level][0]) for level in observed if level in self.levels
+        }
+        for start in range(0, len(draws), batch_size):
+            batch = draws[start : start + batch_size]
+            scores = score(model.estimate(batch), self.norm, noise, edge_sets)
+            for level, tally in tallies.items():
+                tally.add(scores[level])
+            advance(len(batch))
+        return Outcome(tallies, model.describe(networks[0]) if describe else None)
+
+
+def _batch_size(seconds: float, n_bytes: int) -> int:
+    steps = min(_BATCH_SECONDS / max(seconds, 1e-6), _BATCH_BYTES / (_BATCH_STEP * n_bytes))
+    return _BATCH_STEP * max(1, int(steps))

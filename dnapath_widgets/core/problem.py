@@ -1,0 +1,77 @@
+"""What a measure or a method is given, and what it gives back."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, TypeAlias
+
+from numpy.typing import NDArray
+
+from .design import Design, Draws, Floats, Networks
+
+Estimator: TypeAlias = Callable[[Draws], Networks]
+
+
+@dataclass(frozen=True)
+class Problem:
+    """One pathway's data.
+
+    Attributes
+    ----------
+    values
+        Shape ``(samples, genes)``, finite and in C order.
+    aligned
+        The groups were aligned, so the estimator should not let them differ in tuning either.
+    seed
+        For estimators that draw random numbers.
+    checkpoint
+        Raises if the run was stopped. Slow estimators call it often.
+    """
+
+    values: Floats
+    design: Design
+    aligned: bool = False
+    seed: int = 0
+    checkpoint: Callable[[], None] = lambda: None
+
+    @property
+    def n_genes(self) -> int:
+        return self.values.shape[1]
+
+
+@dataclass(frozen=True)
+class Description:
+    """What the result keeps of a pathway, beside its scores and p-values.
+
+    Attributes
+    ----------
+    networks
+        Shape ``(groups, edges)``.
+    edge_columns, gene_columns
+        Further columns of the tables.
+    arrays
+        Other parts of the fit, for `Result.details`.
+    remarks
+        Ends of sentences that start with the pathways to which they apply.
+    """
+
+    networks: Floats
+    edge_columns: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    gene_columns: Mapping[str, NDArray[Any]] = field(default_factory=dict)
+    arrays: Mapping[str, Floats] = field(default_factory=dict)
+    remarks: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Model:
+    """A method, applied to one pathway.
+
+    Attributes
+    ----------
+    estimate
+        Gives the networks whose differences are tested.
+    describe
+        Takes the observed networks. It runs once, so it may be slow.
+    """
+
+    estimate: Estimator
+    describe: Callable[[Floats], Description] = Description
