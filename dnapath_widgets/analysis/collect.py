@@ -1,0 +1,164 @@
+"""Gathers a run's outcomes into the tables of a result."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from importlib.metadata import version
+from math import inf
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.design import Design, Floats
+from ..core.expression import expression_pvalues
+from ..core.permutation import Outcome
+from ..core.pvalues import benjamini_hochberg
+from ..results.contents import SIGNIFICANCE, Contents, Legend
+from ..results.result import Result
+from ..wording import counted, listed
+from .plan import Plan
+from .runner import Run
+
+Table = Mapping[str, Any]
+
+
+def collect(plan: Plan, run: Run) -> Result:
+    pathways = _pathway_table(plan, run)
+    outcomes = {name: run.outcomes[name] for name in pathways.index}
+    genes = _stacked(_gene_rows(plan, name, outcome) for name, outcome in outcomes.items())
+    rewired = (genes["padj"] <= SIGNIFICANCE).groupby(genes["pathway"]).sum()
+    pathways.insert(pathways.columns.get_loc("padj") + 1, "n_dc_genes", rewired)
+    measured = _expression_table(plan.values, plan.test.design)
+    measured.insert(0, "symbol", plan.symbols.to_numpy())
+    method, measure = plan.settings.method, plan.settings.measure
+    parameters = plan.cohort.parameters | plan.settings.parameters
+    return Result(
+        Contents(
+            pathways=pathways,
+            pathway_info=plan.pathways.info.loc[pathways.index, ["id", "url", "merged"]],
+            genes=genes,
+            edges=_stacked(_edge_rows(outcome) for outcome in outcomes.values()),
+            edge_sets=_edge_set_table(plan, outcomes),
+            skipped=plan.skipped,
+            measured=measured.set_axis(plan.symbols.index.rename("gene")),
+            samples=plan.cohort.table(),
+            expression=plan.values,
+            details={n: o.description.arrays for n, o in outcomes.items() if o.description.arrays},
+            groups=plan.cohort.groups,
+            notes=(*plan.notes, *_test_notes(plan, run), *_remarks(outcomes)),
+            parameters={key: "inf" if value == inf else value for key, value in parameters.items()},
+            legend=Legend(
+                method=method.label,
+                citation=method.citation,
+                association=measure.label if measure else str(method.association),
+                signed=measure is None or measure.signed,
+                edge_score=method.edge_score,
+                levels=method.levels,
+                pathway_source=plan.pathways.source,
+            ),
+            version=version("dnapath-widgets"),
+        )
+    )
+
+
+def _pathway_table(plan: Plan, run: Run) -> pd.DataFrame:
+    names = list(plan.members)
+    pvalues = np.array([run.pvalue(name) for name in names])
+    tests = pd.DataFrame(
+        {
+            "n_genes": [len(plan.members[name]) for name in names],
+            "score": [run.outcomes[name].tallies["pathway"].observed[0] for name in names],
+            "pvalue": pvalues,
+            "padj": benjamini_hochberg(pvalues),
+        }
+    )
+    means = np.column_stack([plan.values[:, plan.columns[name]].mean(axis=1) for name in names])
+    table = tests.join(_expression_table(means, plan.test.design))
+    table["n_permutations"] = [run.unmatched.get(name, run.relabellings.count) for name in names]
+    table.index = pd.Index(names, name="pathway")
+    return table.iloc[np.lexsort([-table["score"], table["pvalue"]])]
+
+
+def _expression_table(values: Floats, design: Design) -> pd.DataFrame:
+    means = design.shares @ values
+    table = {f"mean{number}": row for number, row in enumerate(means, 1)}
+    table["log2fc"] = means[1] - means[0] if design.n_groups == 2 else np.ptp(means, axis=0)
+    return pd.DataFrame(table | {"de_pvalue": expression_pvalues(values, design)})
+
+
+def _test_columns(outcome: Outcome, level: str, size: int) -> Table:
+    if level not in outcome.tallies:
+        return dict.fromkeys(("score", "pvalue", "padj"), np.full(size, np.nan))
+    tally = outcome.tallies[level]
+    return {"score": tally.observed, "pvalue": tally.pvalues(), "padj": tally.step_down()}
+
+
+def _gene_rows(plan: Plan, name: str, outcome: Outcome) -> Table:
+    genes = np.array(plan.members[name], dtype=object)
+    return {
+        "pathway": np.full(len(genes), name, dtype=object),
+        "gene": genes,
+        **_test_columns(outcome, "gene", len(genes)),
+        **outcome.description.gene_columns,
+    }
+
+
+def _edge_rows(outcome: Outcome) -> Table:
+    networks = outcome.description.networks
+    return {
+        **{f"assoc{number}": network for number, network in enumerate(networks, 1)},
+        **_test_columns(outcome, "edge", networks.shape[1]),
+        **outcome.description.edge_columns,
+    }
+
+
+def _edge_set_table(plan: Plan, outcomes: Mapping[str, Outcome]) -> pd.DataFrame:
+    blocks = [
+        {
+            "edge_set": np.array(list(sets), dtype=object),
+            "pathway": np.full(len(sets), name, dtype=object),
+            "n_edges": [len(edges) for edges in sets.values()],
+            **_test_columns(outcomes[name], "edge_set", len(sets)),
+        }
+        for name, sets in plan.edge_sets.items()
+    ]
+    if not blocks:
+        return pd.DataFrame(columns=["edge_set", "pathway", "n_edges", "score", "pvalue", "padj"])
+    return _stacked(blocks).sort_values(["pvalue", "edge_set", "pathway"], ignore_index=True)
+
+
+def _stacked(blocks: Iterable[Table]) -> pd.DataFrame:
+    blocks = list(blocks)
+    columns = {key: np.concatenate([block[key] for block in blocks]) for key in blocks[0]}
+    return pd.DataFrame(columns, copy=False)
+
+
+def _test_notes(plan: Plan, run: Run) -> list[str]:
+    relabellings, design, notes = run.relabellings, plan.test.design, []
+    if plan.test.aligned:
+        notes.append(
+            "Aligned the groups before relabelling, so that differences in a gene's mean or "
+            "spread do not pass for rewiring."
+        )
+    within = " within subjects" if design.paired else " within strata" * bool(design.strata.any())
+    smallest = f"the smallest possible p-value is {1 / (relabellings.count + 1):.3g}"
+    if relabellings.exhaustive:
+        splits = counted(relabellings.n_splits, "possible split")
+        notes.append(f"Took all {splits} of the samples{within}; {smallest}.")
+    else:
+        notes.append(f"Drew {counted(relabellings.count, 'relabelling')}{within}; {smallest}.")
+    if run.unmatched:
+        most = max(run.unmatched.values())
+        notes.append(
+            f"Followed {counted(len(run.unmatched), 'pathway')} that no relabelling had matched "
+            f"for up to {most:,} relabellings, and so down to a p-value of {1 / (most + 1):.3g}."
+        )
+    return notes
+
+
+def _remarks(outcomes: Mapping[str, Outcome]) -> list[str]:
+    pathways = defaultdict(list)
+    for name, outcome in outcomes.items():
+        for remark in outcome.description.remarks:
+            pathways[remark].append(name)
+    return [f"In {listed(names, 3)}, {remark}." for remark, names in pathways.items()]

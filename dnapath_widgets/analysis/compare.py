@@ -1,0 +1,158 @@
+"""The one entry point of every analysis."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from concurrent.futures import Executor
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from ..core.measures.custom import AssociationFunction
+from ..errors import InputError
+from ..results.result import Result
+from . import options as shared
+from .annotations import Column, Columns
+from .collect import collect
+from .plan import plan
+from .progress import Hook, progress_hook
+from .runner import run_plan
+from .selection import EdgeSets
+from .settings import DEFAULT_METHOD
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+
+def compare(
+    data: "AnnData | pd.DataFrame",
+    pathways: Mapping[str, Iterable[Any]] | None,
+    *,
+    groupby: Columns,
+    groups: Sequence[Any] | None = None,
+    method: str = DEFAULT_METHOD,
+    measure: str | AssociationFunction | None = None,
+    norm: float = shared.NORM.default,
+    n_permutations: int | None = None,
+    max_permutations: int | None = None,
+    align: str | bool = shared.ALIGN.default,
+    covariates: Columns | None = None,
+    paired_by: Column | None = None,
+    strata: Column | None = None,
+    edge_sets: EdgeSets | None = None,
+    scale: str = shared.SCALE.default,
+    impute: bool = shared.IMPUTE.default,
+    mapping: Any = None,
+    min_genes: int = shared.MIN_GENES.default,
+    max_genes: int = shared.MAX_GENES.default,
+    min_coverage: float = shared.MIN_COVERAGE.default,
+    seed: int = shared.SEED.default,
+    n_jobs: int | None = None,
+    executor: Executor | None = None,
+    progress: Hook | bool = True,
+    **options: Any,
+) -> Result:
+    """Test which pathways, genes and edges are wired differently between groups of samples.
+
+    Within each pathway it estimates each group's network, scores their difference by δ_E
+    (Grimes et al. 2019, equation 6) and ranks that score among relabellings of the samples.
+    It never changes its arguments.
+
+    Parameters
+    ----------
+    data
+        An AnnData, or a samples-by-genes DataFrame.
+    pathways
+        A mapping from name to genes. ``None`` treats all genes as one network.
+    groupby
+        A column of ``.obs`` or of the DataFrame, or a Series indexed by sample name. Several
+        columns, or a DataFrame, are each sample's probability of being in each group.
+    groups
+        The levels to compare, in order; other samples are left out. By default, all levels.
+    method
+        A name in ``dw.METHODS``.
+    measure
+        A name in ``dw.MEASURES``, by default ``"pcor"``, or a function from a samples-by-genes
+        array to a symmetric matrix. Several threads may call that function at once.
+    norm
+        The p of equation 6, up to ``math.inf``.
+    n_permutations
+        Relabellings for every pathway: 999, or fewer for slow measures and methods. A design
+        with no more splits than that has each taken once.
+    max_permutations
+        How far a pathway is followed while no relabelling has matched it. By default, far
+        enough to pass the correction across pathways. `n_permutations` turns that off.
+    align
+        Keep group differences in mean, spread and shrinkage from passing for rewiring.
+        ``False`` is the procedure of the R packages.
+    covariates
+        Columns to regress out, such as batch or age.
+    paired_by
+        The column of subjects, each with one sample in every group.
+    strata
+        A column within whose levels samples are relabelled.
+    edge_sets
+        Named lists of gene pairs, each tested in every pathway that holds all of its genes.
+    scale
+        What the values are: ``"counts"``, ``"linear"``, ``"log"`` or ``"auto"``.
+    impute
+        Fill in missing values instead of leaving their genes out.
+    mapping
+        A table from the data's identifiers to those of the pathways.
+    min_genes, max_genes, min_coverage
+        Which pathways are tested, by the number and share of their genes that are measured.
+    seed
+        The same seed gives the same answer, whatever the workers or the order of the input.
+    n_jobs
+        The number of threads; by default, all usable cores.
+    executor
+        Any ``concurrent.futures.Executor``, to work elsewhere than in this process's threads.
+    progress
+        ``True`` for a bar in a terminal or notebook, ``False``, or a function that is called
+        with ``(done, total)`` in the calling thread. If it raises, the run stops.
+    **options
+        The options of the chosen method and measure.
+
+    Raises
+    ------
+    InputError
+        Before any work starts, with the cause and the remedy.
+
+    Examples
+    --------
+    >>> import dnapath_widgets as dw
+    >>> pathways = dw.reactome().search("DAP12")
+    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> list(result.pathways.columns[:5])
+    ['n_genes', 'score', 'pvalue', 'padj', 'n_dc_genes']
+    """
+    n_jobs = shared.N_JOBS.check(n_jobs)
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(
+            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}. "
+            "For Dask, pass client.get_executor()."
+        )
+    prepared = plan(
+        data,
+        pathways,
+        groupby=groupby,
+        groups=groups,
+        method=method,
+        measure=measure,
+        norm=norm,
+        n_permutations=n_permutations,
+        max_permutations=max_permutations,
+        align=align,
+        covariates=covariates,
+        paired_by=paired_by,
+        strata=strata,
+        edge_sets=edge_sets,
+        scale=scale,
+        impute=impute,
+        mapping=mapping,
+        min_genes=min_genes,
+        max_genes=max_genes,
+        min_coverage=min_coverage,
+        seed=seed,
+        **options,
+    )
+    with progress_hook(progress) as hook:
+        return collect(prepared, run_plan(prepared, hook, n_jobs, executor))

@@ -1,0 +1,178 @@
+"""A comparison that is checked and prepared, but not yet run."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.design import Floats, Integers
+from ..core.permutation import PermutationTest
+from ..core.relabelling import Relabellings
+from ..data.dataset import Dataset, unpack
+from ..data.matching import match_pathways
+from ..data.pathways import Pathways, as_pathways
+from ..data.values import prepare_values
+from ..errors import InputError
+from ..wording import counted, listed
+from .annotations import Column, Columns, as_columns
+from .cohort import Cohort, choose_cohort
+from .covariates import remove_covariates
+from .selection import ALL_GENES, EdgeSets, locate_edge_sets, select_pathways
+from .settings import DEFAULT_METHOD, Settings, settle_settings
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    """What `compare` would do.
+
+    Attributes
+    ----------
+    members
+        The pathways to be tested, with their genes.
+    skipped
+        The other pathways, with the reasons.
+    notes
+        What was done to the input.
+    values, symbols
+        The tested genes' values by sample and gene, and their symbols by identifier.
+    columns
+        Each pathway's columns of `values`.
+    """
+
+    settings: Settings
+    cohort: Cohort
+    test: PermutationTest
+    pathways: Pathways
+    members: dict[str, list[str]]
+    skipped: pd.DataFrame
+    notes: tuple[str, ...]
+    values: Floats
+    symbols: pd.Series
+    columns: dict[str, Integers]
+    edge_sets: dict[str, dict[str, Integers]]
+
+    def relabellings(self) -> Relabellings:
+        shared = self.settings.shared
+        return Relabellings(self.test.design, shared["n_permutations"], shared["seed"])
+
+    def __repr__(self) -> str:
+        return (
+            f"<Plan: {counted(len(self.members), 'pathway')}, "
+            f"{counted(len(self.values), 'sample')} in {listed(self.cohort.groups)}>"
+        )
+
+
+def plan(
+    data: "AnnData | pd.DataFrame",
+    pathways: Mapping[str, Iterable[Any]] | None,
+    *,
+    groupby: Columns,
+    groups: Sequence[Any] | None = None,
+    covariates: Columns | None = None,
+    paired_by: Column | None = None,
+    strata: Column | None = None,
+    method: str = DEFAULT_METHOD,
+    measure: Any = None,
+    mapping: Any = None,
+    edge_sets: EdgeSets | None = None,
+    **options: Any,
+) -> Plan:
+    """Check and prepare a comparison without running it.
+
+    It takes the arguments of `compare`, less ``n_jobs``, ``executor`` and ``progress``, and
+    raises the same errors.
+
+    Examples
+    --------
+    >>> import dnapath_widgets as dw
+    >>> dw.plan(dw.example(), dw.reactome().search("DAP12"), groupby="lineage")
+    <Plan: 2 pathways, 128 samples in 'B' and 'T'>
+    """
+    settings = settle_settings(method, measure, options)
+    shared = settings.shared
+    gene_sets = None if pathways is None else as_pathways(pathways)
+    roles = {"groupby": groupby, "covariates": covariates, "paired_by": paired_by, "strata": strata}
+    dataset, samples = _unpack(data, roles.values())
+    cohort = choose_cohort(samples, groups=groups, **roles)
+    settings.check_design(cohort.design(), cohort.groups)
+
+    values, value_notes = prepare_values(
+        dataset.values.loc[cohort.names], scale=shared["scale"], impute=shared["impute"]
+    )
+    cohort = cohort.keep(values.index)
+    matrix, genes = values.loc[cohort.names].to_numpy(), values.columns
+    if gene_sets is None:
+        gene_sets = as_pathways({ALL_GENES: genes})
+    matches = match_pathways(gene_sets, genes, symbols=dataset.symbols, mapping=mapping)
+    varies = (matrix != matrix[0]).any(axis=0)
+    selection = select_pathways(
+        gene_sets,
+        matches.members,
+        set(genes[varies]),
+        min_genes=2 if pathways is None else shared["min_genes"],
+        max_genes=None if pathways is None else shared["max_genes"],
+        min_coverage=0 if pathways is None else shared["min_coverage"],
+    )
+
+    tested = sorted(set().union(*selection.members.values()))
+    position = {gene: column for column, gene in enumerate(tested)}
+    symbols = matches.symbols.loc[tested]
+    design = cohort.design()
+    adjusted, covariate_notes = remove_covariates(
+        np.asfortranarray(matrix[:, genes.get_indexer(tested)]), cohort.covariates, design
+    )
+    aligned, levels = bool(shared["align"]), settings.method.levels
+    prepared = Plan(
+        settings,
+        cohort,
+        PermutationTest(settings.build, design, aligned, shared["norm"], shared["seed"], levels),
+        gene_sets,
+        selection.members,
+        selection.skipped,
+        notes=(
+            *dataset.notes,
+            *cohort.notes,
+            *value_notes,
+            *_constant_note(genes[~varies]),
+            *matches.notes,
+            *selection.notes,
+            *covariate_notes,
+        ),
+        values=np.asfortranarray(adjusted),
+        symbols=symbols,
+        columns={
+            name: np.array([position[gene] for gene in members])
+            for name, members in selection.members.items()
+        },
+        edge_sets=locate_edge_sets(edge_sets or {}, selection.members, symbols),
+    )
+    if prepared.relabellings().count == 0:
+        raise InputError(
+            f"No sample can change groups within '{cohort.parameters['strata']}', so there is "
+            "nothing to test against. Choose strata that hold samples of several groups."
+        )
+    return prepared
+
+
+def _unpack(
+    data: "AnnData | pd.DataFrame", roles: Iterable[Columns | None]
+) -> tuple[Dataset, pd.DataFrame]:
+    """Return the data and their annotations, which a DataFrame may carry among its columns."""
+    if isinstance(data, pd.DataFrame):
+        names = [name for role in roles for name in as_columns(role) if isinstance(name, str)]
+        annotations = data.columns.isin(names)
+        if annotations.any():
+            dataset = unpack(data.loc[:, ~annotations])
+            return dataset, data.loc[:, annotations].set_axis(dataset.values.index)
+    dataset = unpack(data)
+    return dataset, dataset.samples
+
+
+def _constant_note(genes: pd.Index) -> list[str]:
+    note = f"Left out {counted(len(genes), 'gene')} with one value in all compared samples"
+    return [f"{note}: {listed(sorted(genes))}."] if len(genes) else []

@@ -1,0 +1,151 @@
+"""Spreads a block of relabellings of many pathways over threads, or over an executor."""
+
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from functools import cache, partial
+from itertools import islice
+from math import ceil
+from time import monotonic
+
+import numpy as np
+from threadpoolctl import ThreadpoolController
+
+from ..core.design import Draws, Floats, Integers
+from ..core.permutation import Outcome, PermutationTest
+from .plan import Plan
+from .progress import Meter
+
+_REPORT_SECONDS = 0.1
+_TASKS_PER_WORKER = 24
+_LEAST_SLICE = 32
+# An executor does not say how many workers it has.
+_EXECUTOR_WORKERS = 32
+
+
+def cost_of(n_genes: int) -> int:
+    """Return the relative cost of one relabelling, as timed for partial correlations."""
+    return 40 * n_genes + n_genes**2 + n_genes**3 // 100
+
+
+@dataclass(frozen=True)
+class _Piece:
+    """Some relabellings of one pathway, with its values alone."""
+
+    name: str
+    values: Floats
+    edge_sets: tuple[Integers, ...]
+    draws: slice
+    describe: bool
+
+
+def _run_pieces(
+    test: PermutationTest,
+    pieces: list[_Piece],
+    draws: Draws,
+    add_work: Callable[[int], None] = lambda _: None,
+) -> list[tuple[str, Outcome]]:
+    def run(piece: _Piece) -> Outcome:
+        cost = cost_of(piece.values.shape[1])
+        return test.run(
+            piece.values,
+            draws[piece.draws],
+            piece.edge_sets,
+            describe=piece.describe,
+            advance=lambda count: add_work(count * cost),
+        )
+
+    return [(piece.name, run(piece)) for piece in pieces]
+
+
+@dataclass(frozen=True)
+class Workers:
+    plan: Plan
+    meter: Meter
+    executor: Executor
+    count: int
+    shares_memory: bool
+
+    def run(
+        self,
+        test: PermutationTest,
+        names: Sequence[str],
+        draws: Draws,
+        *,
+        describe: bool = False,
+        metered: bool = True,
+    ) -> Iterator[tuple[str, Outcome]]:
+        """Yield outcomes as they come, perhaps several for one pathway."""
+        add_work = self.meter.add if metered else lambda _: self.meter.add(0)
+        task = partial(_run_pieces, add_work=add_work) if self.shares_memory else _run_pieces
+        waiting = self._tasks(names, len(draws), describe)
+        running: dict[Future[list[tuple[str, Outcome]]], int] = {}
+        reported = monotonic()
+        try:
+            while True:
+                # Only a few tasks exist at a time, as each holds a copy of its values.
+                for pieces, cost in islice(waiting, 2 * self.count - len(running)):
+                    running[self.executor.submit(task, test, pieces, draws)] = cost
+                if not running:
+                    return
+                for future in wait(running, _REPORT_SECONDS, FIRST_COMPLETED).done:
+                    cost = running.pop(future)
+                    yield from future.result()
+                    add_work(0 if self.shares_memory else cost)
+                if monotonic() - reported >= _REPORT_SECONDS:
+                    self.meter.report()
+                    reported = monotonic()
+        finally:
+            for future in running:
+                future.cancel()
+
+    def _tasks(
+        self, names: Sequence[str], n_draws: int, describe: bool
+    ) -> Iterator[tuple[list[_Piece], int]]:
+        """Slice large pathways and bundle small ones, largest first, into tasks of like cost."""
+        plan = self.plan
+        costs = {name: cost_of(len(plan.columns[name])) for name in names}
+        total = n_draws * sum(costs.values())
+        pieces, bundled = [], 0
+        for name in sorted(names, key=costs.__getitem__, reverse=True):
+            n_slices = min(self.count, ceil(2 * self.count * n_draws * costs[name] / total))
+            length = _LEAST_SLICE * ceil(n_draws / n_slices / _LEAST_SLICE)
+            values = np.ascontiguousarray(plan.values[:, plan.columns[name]])
+            edge_sets = tuple(plan.edge_sets.get(name, {}).values())
+            for start in range(0, n_draws, length):
+                draws = slice(start, start + length)
+                pieces.append(_Piece(name, values, edge_sets, draws, describe and start == 0))
+                bundled += min(length, n_draws - start) * costs[name]
+                if bundled * self.count * _TASKS_PER_WORKER >= total:
+                    yield pieces, bundled
+                    pieces, bundled = [], 0
+        if pieces:
+            yield pieces, bundled
+
+
+def usable_cores() -> int:
+    """Count cores by affinity and container quota."""
+    from joblib import cpu_count
+
+    return cpu_count()
+
+
+@cache
+def _thread_pools() -> ThreadpoolController:
+    import scipy.linalg  # noqa: F401  SciPy's own BLAS must be loaded to be found.
+
+    return ThreadpoolController()
+
+
+@contextmanager
+def start_workers(
+    plan: Plan, meter: Meter, n_jobs: int | None, executor: Executor | None
+) -> Iterator[Workers]:
+    with ExitStack() as stack:
+        stack.enter_context(_thread_pools().limit(limits=1))
+        count = n_jobs or (usable_cores() if executor is None else _EXECUTOR_WORKERS)
+        if executor is None:
+            executor = stack.enter_context(ThreadPoolExecutor(count, "dnapath"))
+        stack.callback(meter.stop)
+        yield Workers(plan, meter, executor, count, isinstance(executor, ThreadPoolExecutor))

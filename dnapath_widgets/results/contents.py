@@ -1,0 +1,66 @@
+"""Everything that a result holds, in the form in which it is stored."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import pandas as pd
+
+from ..core.design import Floats
+
+SIGNIFICANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Legend:
+    """What a result's numbers mean, so that views need not know its method.
+
+    Attributes
+    ----------
+    method, citation
+        The method's name on screen, and its paper.
+    association
+        What the networks hold, such as ``"partial correlation"``.
+    signed
+        Associations can be negative.
+    edge_score
+        What an edge's ``score`` means.
+    levels
+        Which of ``"pathway"``, ``"gene"``, ``"edge"`` and ``"edge_set"`` have p-values.
+    pathway_source
+        Where the pathways came from, with the version.
+    """
+
+    method: str
+    citation: str
+    association: str
+    signed: bool
+    edge_score: str
+    levels: tuple[str, ...]
+    pathway_source: str
+
+
+@dataclass(frozen=True, eq=False)
+class Contents:
+    """The parts of a `Result`.
+
+    `genes` and `edges` hold one block of rows for each row of `pathways`, in that order. A
+    block of genes is sorted by identifier, and a block of edges is condensed in that order.
+    `measured` describes the columns of `expression`, and `samples` its rows.
+    """
+
+    pathways: pd.DataFrame
+    pathway_info: pd.DataFrame
+    genes: pd.DataFrame
+    edges: pd.DataFrame
+    edge_sets: pd.DataFrame
+    skipped: pd.DataFrame
+    measured: pd.DataFrame
+    samples: pd.DataFrame
+    expression: Floats
+    details: Mapping[str, Mapping[str, Floats]]
+    groups: tuple[str, ...]
+    notes: tuple[str, ...]
+    parameters: Mapping[str, Any]
+    legend: Legend
+    version: str
