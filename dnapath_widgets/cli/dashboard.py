@@ -2,7 +2,44 @@
 
 from argparse import ArgumentParser
 from collections.abc import Callable
+from pathlib import Path
+
+from ..core.options import Option
+
+PORT = Option("port", int, 8866, "the port to try first", minimum=1, maximum=65535)
 
 
 def declare(add_parser: Callable[..., ArgumentParser]) -> None:
-    add_parser("dashboard", help="open the explorer in a browser")
+    parser = add_parser(
+        "dashboard",
+        help="open the explorer in a browser",
+        description="Serve the explorer to this computer alone, and print its address.",
+    )
+    parser.set_defaults(command=dashboard)
+    parser.add_argument(
+        "result",
+        nargs="?",
+        type=Path,
+        metavar="RESULT",
+        help="a .dnapath file to open (default: set up a run on the example)",
+    )
+    parser.add_argument(
+        "--port",
+        type=int,
+        default=PORT.default,
+        metavar="N",
+        help=f"{PORT.help} (default: %(default)s)",
+    )
+    parser.add_argument(
+        "--no-browser", dest="browser", action="store_false", help="only print the address"
+    )
+
+
+def dashboard(result: Path | None, port: int, browser: bool) -> None:
+    from ..lab.dashboard import serve
+
+    if result is not None:
+        from ..results.result import load
+
+        load(result)  # A bad file is reported here, where the user is looking.
+    serve(result, port=PORT.check(port), browser=browser)

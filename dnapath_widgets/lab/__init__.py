@@ -1,0 +1,1 @@
+"""What hosts the explorer outside a notebook."""

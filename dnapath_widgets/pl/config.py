@@ -1,0 +1,3 @@
+"""How plotly.js shows every figure."""
+
+CONFIG = {"showSendToCloud": False, "displaylogo": False, "responsive": True}

@@ -1,0 +1,50 @@
+"""Where a network's genes go, on a disc of radius 1 that views stretch to their shape."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+
+import numpy as np
+
+from ..core.design import Floats
+
+GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
+INSIDE_THE_RIM = 0.76
+FARTHEST = 4
+
+
+def place(
+    links: Sequence[tuple[str, str]], others: Sequence[str]
+) -> dict[str, tuple[float, float]]:
+    """Put linked genes near each other in the middle, and the other genes around the rim."""
+    linked, middle = _spread(tuple(links))
+    angles = np.pi / 2 - 2 * np.pi * np.arange(len(others)) / max(len(others), 1)
+    rim = np.column_stack([np.cos(angles), np.sin(angles)])
+    points = np.vstack([middle * (INSIDE_THE_RIM if others else 1), rim])
+    return {gene: (x, y) for gene, (x, y) in zip([*linked, *others], points.tolist(), strict=True)}
+
+
+@lru_cache(maxsize=16)
+def _spread(links: tuple[tuple[str, str], ...]) -> tuple[list[str], Floats]:
+    """Lay out by graph distance, then move to evenly spaced spots so that no labels collide."""
+    import networkx as nx
+    from scipy.optimize import linear_sum_assignment
+
+    graph = nx.Graph(links)
+    genes = list(graph)
+    if not genes:
+        return genes, np.empty((0, 2))
+    # Without a limit, separate components would fly apart and leave each other tiny.
+    steps = dict(nx.shortest_path_length(graph, weight=None))
+    distances = {a: {b: steps[a].get(b, FARTHEST) for b in genes} for a in genes}
+    wanted = np.array(list(nx.kamada_kawai_layout(graph, dist=distances).values()))
+    spots = _sunflower(len(genes))
+    _, chosen = linear_sum_assignment(wanted @ spots.T, maximize=True)
+    return genes, spots[chosen]
+
+
+def _sunflower(count: int) -> Floats:
+    """Return evenly spaced points, of which few lie on the line between two others."""
+    turns = np.arange(count)
+    radii = np.sqrt((turns + 0.5) / (count - 0.5))
+    angles = turns * GOLDEN_ANGLE
+    return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])

@@ -1,0 +1,28 @@
+"""Numbers and names as views show them."""
+
+from html import escape
+from math import isnan
+
+
+def number(value: float) -> str:
+    """Write three significant digits, or a dash for a value that is missing.
+
+    Examples
+    --------
+    >>> [number(value) for value in (0.2, -0.04649, 8.7e-06, 1234.5, float("nan"))]
+    ['0.200', '−0.0465', '8.70e−6', '1,234', '–']
+    """
+    if isnan(value):
+        return "–"
+    if value == 0 or abs(value) >= 100:
+        text = f"{value:,.0f}"
+    elif abs(value) < 0.001:
+        text = f"{value:.2e}".replace("e-0", "e-")
+    else:
+        text = f"{value:#.3g}".rstrip(".")
+    return text.replace("-", "−")
+
+
+def literal(text: str) -> str:
+    """Keep plotly from reading text as markup or mathematics. Lines stay lines."""
+    return escape(text, quote=False).replace("$", "&#36;").replace("\n", "<br>")

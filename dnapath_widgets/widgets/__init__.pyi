@@ -1,0 +1,12 @@
+from .explorer import Explorer as Explorer
+from .network import Network as Network
+from .pair import PairPicker as PairPicker
+from .plots import Overview as Overview
+from .setup.panel import Setup as Setup
+from .state import State as State
+from .tables import EdgeTable as EdgeTable
+from .tables import GeneTable as GeneTable
+from .tables import PathwayTable as PathwayTable
+from .texts import Alert as Alert
+from .texts import Notes as Notes
+from .texts import Summary as Summary

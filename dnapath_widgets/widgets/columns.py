@@ -1,0 +1,98 @@
+"""The tables' headings and what they mean, in the words of a result's legend."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from numbers import Integral, Real
+from typing import Any, Literal
+
+import pandas as pd
+
+from ..pl.detail import Detail
+from ..pl.text import number
+from ..results.result import Result
+
+# Columns of every method's tables. Any other is the method's own, and is shown as it comes.
+COMMON = re.compile(
+    r"(gene|label|assoc|mean)\d*|pathway|score|pvalue|padj|log2fc|de_pvalue|change|before|after"
+    r"|n_genes|n_dc_genes|n_permutations"
+)
+
+
+@dataclass(frozen=True)
+class Column:
+    """One column on screen. A `minor` one gives way when the table is narrow."""
+
+    name: str
+    heading: str
+    help: str
+    kind: Literal["name", "word", "number"] = "number"
+    minor: bool = False
+    colour: str | None = None
+
+
+def cell_text(value: Any) -> str:
+    if isinstance(value, Integral):
+        return f"{int(value):,}"
+    return number(float(value)) if isinstance(value, Real) else str(value)
+
+
+def pathway_columns(result: Result, table: pd.DataFrame) -> list[Column]:
+    levels = result.legend.levels
+    rewired = Column("n_dc_genes", "Rewired", "Genes whose links differ significantly.")
+    fdr = Column("padj", "FDR", "The false discovery rate: the p-value adjusted for all pathways.")
+    return [
+        Column("pathway", "Pathway", "The pathway's name.", "name"),
+        Column("n_genes", "Genes", "How many of its genes were measured and tested."),
+        *([rewired] if "gene" in levels else []),
+        Column("score", "Score", "How much the groups' networks differ, over all of its edges."),
+        *([_pvalue("pathways"), fdr] if "pathway" in levels else []),
+        *_own(table),
+    ]
+
+
+def gene_columns(detail: Detail) -> list[Column]:
+    first, second = detail.pair
+    return [
+        Column("label", "Gene", "The gene's symbol, or its identifier.", "name"),
+        Column("score", "Score", "How much the gene's links differ between the groups."),
+        *_tests(detail.result, "gene"),
+        Column("log2fc", "log2 FC", f"The log2 fold change in expression: {second} over {first}."),
+        Column("de_pvalue", "DE p", "The p-value of a difference in expression.", minor=True),
+        *_own(detail.genes),
+    ]
+
+
+def edge_columns(detail: Detail) -> list[Column]:
+    legend, (first, second) = detail.result.legend, detail.pair
+    associations = [
+        Column(name, group, f"The {legend.association} in {group}.", colour=colour)
+        for name, (group, colour) in zip(("before", "after"), detail.colours.items(), strict=True)
+    ]
+    change = f"What happens from {first} to {second}. It describes, and is no test."
+    return [
+        Column("label1", "Gene 1", "One gene of the pair.", "name"),
+        Column("label2", "Gene 2", "The other gene of the pair.", "name"),
+        *associations,
+        Column("score", "Score", legend.edge_score),
+        *_tests(detail.result, "edge"),
+        Column("change", "Change", change, "word", minor=True),
+        *_own(detail.edges),
+    ]
+
+
+def _pvalue(others: str) -> Column:
+    return Column("pvalue", "p", f"The p-value, not adjusted for the other {others}.", minor=True)
+
+
+def _tests(result: Result, level: str) -> list[Column]:
+    adjusted = Column("padj", "Adj. p", f"The p-value, adjusted for all {level}s of the pathway.")
+    return [_pvalue(f"{level}s"), adjusted] if level in result.legend.levels else []
+
+
+def _own(table: pd.DataFrame) -> Iterable[Column]:
+    for name in table.columns:
+        if not COMMON.fullmatch(name):
+            numeric = pd.api.types.is_numeric_dtype(table[name])
+            heading = name.replace("_", " ").capitalize()
+            yield Column(name, heading, f"The method's {name}.", "number" if numeric else "word")

@@ -1,0 +1,89 @@
+"""The differential network. This is the only module that knows ipycytoscape.
+
+There each node and edge would be a widget, which is slow and leaks. So its widget stays empty
+and serves as the canvas and the source of clicks, while `Drawing` feeds it plain data.
+"""
+
+from dataclasses import asdict
+from typing import Any
+
+import traitlets as t
+from ipycytoscape import CytoscapeWidget
+
+from ..pl.detail import Detail
+from ..pl.graph import MAX_EDGES, differential_graph, usual_edge_count
+from .parts import Group, View, script, stylesheet
+from .state import State
+
+
+class Drawing(View):
+    """The network's elements, with the heading, slider and legend around the canvas."""
+
+    _esm = script("network")
+    _css = stylesheet("network")
+    actions = ("clear", "limit")
+
+    scene = t.Dict().tag(sync=True)
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "dp-drawing")
+        self.follow(self._draw, "result", "pathway", "pair", "n_edges", "gene", "edge")
+
+    def clear(self) -> None:
+        with self.state.hold_trait_notifications():
+            self.state.gene = self.state.edge = None
+
+    def limit(self, n_edges: int) -> None:
+        self.state.n_edges = n_edges
+
+    def _draw(self) -> None:
+        state, detail = self.state, self.state.detail
+        if detail is None:
+            self.scene = {}
+            return
+        n_edges = state.n_edges or usual_edge_count(detail)
+        self.scene = {
+            **asdict(differential_graph(detail, n_edges, state.gene, state.edge)),
+            "title": detail.pathway,
+            "url": _web_page(detail),
+            "colours": list(detail.colours.items()),
+            "gene": state.gene,
+            "edge": state.edge,
+            "edgeCount": n_edges,
+            "edgeLimit": min(MAX_EDGES, len(detail.edges)),
+        }
+
+
+class Network(Group):
+    """The selected pathway's differential network. A click selects a gene or an edge.
+
+    It is drawn as `dw.pl.network` describes.
+    """
+
+    def __init__(self, state: State) -> None:
+        self.drawing = Drawing(state)
+        self.canvas = CytoscapeWidget(
+            cytoscape_layout={"name": "preset", "fit": False},
+            # The drawing is stretched to fit, and the wheel should scroll the notebook.
+            user_zooming_enabled=False,
+            user_panning_enabled=False,
+            _dom_classes=("dp-canvas",),
+        )
+        super().__init__(state, [self.drawing, self.canvas], "dp-panel", "dp-network")
+        self._on_close.callback(self.canvas.graph.close)
+        self.canvas.on("node", "tap", self._select_gene)
+        self.canvas.on("edge", "tap", self._select_edge)
+
+    def _select_gene(self, node: dict[str, Any]) -> None:
+        with self.state.acting(), self.state.hold_trait_notifications():
+            self.state.gene, self.state.edge = node["data"]["gene"], None
+
+    def _select_edge(self, edge: dict[str, Any]) -> None:
+        with self.state.acting():
+            self.state.edge = edge["data"]["genes"]
+
+
+def _web_page(detail: Detail) -> str:
+    """Return the pathway's address. A result may come from anyone, so it must be a web page."""
+    url = str(detail.result.pathway_info.at[detail.pathway, "url"])
+    return url if url.startswith(("https://", "http://")) else ""

@@ -1,0 +1,1 @@
+"""The form that describes a comparison, and runs it in the background."""

@@ -1,0 +1,157 @@
+"""Checks and runs comparisons in the background, while the page stays alive."""
+
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
+from contextlib import suppress
+from threading import Event, Thread
+from time import monotonic
+from typing import Any
+
+import traitlets as t
+
+from ...analysis.compare import compare
+from ...analysis.plan import Plan, plan
+from ...wording import counted
+from ..parts import View, script, stylesheet
+from ..state import State, in_plain_words
+
+# The server drops messages that come too fast, and the last one is the one that matters.
+SECONDS_BETWEEN_UPDATES = 0.09
+
+
+class Runner(View):
+    """The Run and Cancel buttons, with what a run would do or how far it is.
+
+    Attributes
+    ----------
+    outlook, estimate
+        How many pathways the set-up would test, and in what time.
+    problem
+        Why the set-up cannot run, or an empty string.
+    outcome
+        How the last run ended, if it gave no result.
+    """
+
+    _esm = script("runner")
+    _css = stylesheet("setup")
+    actions = ("run", "cancel", "catch_up")
+
+    running = t.Bool(False).tag(sync=True)
+    progress = t.Float(0).tag(sync=True)
+    outlook = t.Unicode().tag(sync=True)
+    estimate = t.Unicode().tag(sync=True)
+    problem = t.Unicode().tag(sync=True)
+    outcome = t.Unicode().tag(sync=True)
+
+    def __init__(self, state: State, keywords: Callable[[], dict[str, Any]]) -> None:
+        super().__init__(state, "dp-runner")
+        self._keywords = keywords
+        self._cancelled, self._outdated = Event(), Event()
+        # Apart, because the first estimate compiles the kernels, and no check should wait for it.
+        self._checker, self._estimator = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
+        self._on_close.callback(self._stop)
+
+    def check(self) -> Future[None]:
+        """Find out in the background what the set-up would do, and drop earlier checks."""
+        self._outdated.set()
+        self._outdated = Event()
+        self._announce(self._outdated, outlook="Checking…", estimate="", problem="", outcome="")
+        return self._checker.submit(self._check, self._outdated)
+
+    def run(self) -> Thread | None:
+        """Start the comparison, unless one is running. Join the thread to wait for it."""
+        if self.running:
+            return None
+        keywords, self._cancelled = self._keywords(), Event()
+        self.state.error = ""
+        self._announce(self._cancelled, running=True, progress=0, outcome="")
+        thread = Thread(target=self._run, args=(keywords, self._cancelled), daemon=True)
+        thread.start()
+        return thread
+
+    def cancel(self) -> None:
+        """Give up the run at once, and keep the previous result."""
+        with self.state.acting():
+            if self.running:
+                self._announce(self._cancelled, running=False, outcome="Cancelled.")
+                self._cancelled.set()
+
+    def catch_up(self) -> None:
+        """Send everything again: a page that is still loading misses updates."""
+        self.send_state(["running", "progress", "outlook", "estimate", "problem", "outcome"])
+
+    def _announce(self, dropped: Event, **traits: Any) -> None:
+        with self.state.acting(), self.hold_sync():
+            if not dropped.is_set():
+                for name, value in traits.items():
+                    self.set_trait(name, value)
+
+    def _check(self, outdated: Event) -> None:
+        if outdated.is_set():
+            return
+        try:
+            prepared = plan(**self._keywords())
+        except Exception as error:
+            self._announce(outdated, outlook="", problem=in_plain_words(error))
+        else:
+            self._announce(outdated, outlook=_outlook(prepared))
+            with suppress(RuntimeError):  # It was closed in the meantime.
+                self._estimator.submit(self._estimate, prepared, outdated)
+
+    def _estimate(self, prepared: Plan, outdated: Event) -> None:
+        if not outdated.is_set() and not self.running:
+            self._announce(outdated, estimate=duration(prepared.seconds()))
+
+    def _run(self, keywords: dict[str, Any], cancelled: Event) -> None:
+        shown = monotonic()
+
+        def report(done: int, total: int) -> None:
+            nonlocal shown
+            if cancelled.is_set():
+                raise CancelledError
+            if monotonic() - shown >= SECONDS_BETWEEN_UPDATES:
+                shown = monotonic()
+                self._announce(cancelled, progress=done / total)
+
+        try:
+            result = compare(**keywords, progress=report)
+        except CancelledError:
+            return
+        except Exception as error:
+            self._finish(cancelled, "The run failed.", error=in_plain_words(error))
+        else:
+            self._finish(cancelled, "", result=result)
+
+    def _finish(self, cancelled: Event, outcome: str, **changes: Any) -> None:
+        with self.state.acting():
+            if not cancelled.is_set():
+                self._announce(cancelled, running=False, outcome=outcome)
+                for name, value in changes.items():
+                    self.state.set_trait(name, value)
+
+    def _stop(self) -> None:
+        self._cancelled.set()
+        self._outdated.set()
+        self._checker.shutdown(wait=False)
+        self._estimator.shutdown(wait=False)
+
+
+def _outlook(prepared: Plan) -> str:
+    skipped = f" ({len(prepared.skipped):,} skipped)" if len(prepared.skipped) else ""
+    return (
+        f"{counted(len(prepared.members), 'pathway')} to test{skipped} "
+        f"in {counted(len(prepared.values), 'sample')}"
+    )
+
+
+def duration(seconds: float) -> str:
+    """Round a time as people do.
+
+    Examples
+    --------
+    >>> duration(0.2), duration(200), duration(9000)
+    ('about 1 s', 'about 3 min', 'about 2.5 h')
+    """
+    if seconds < 90:
+        return f"about {max(1, round(seconds))} s"
+    return f"about {seconds / 60:.0f} min" if seconds < 5400 else f"about {seconds / 3600:.1f} h"

@@ -1,0 +1,172 @@
+"""What is on view. Widgets read and write this, and know nothing of each other."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from threading import RLock
+from typing import Any
+
+import traitlets as t
+
+from ..errors import InputError
+from ..pl.detail import Detail, Pair, check_pair, pathway_detail
+from ..pl.graph import MAX_EDGES
+from ..results.result import Result
+
+logger = logging.getLogger(__name__)
+
+
+class State(t.HasTraits):
+    """The result and the selection that linked widgets share.
+
+    Attributes
+    ----------
+    result
+        Setting it selects its top pathway and its first two groups.
+    pathway
+        The pathway on view. Changing it clears `gene`, `edge` and `n_edges`.
+    gene
+        A gene of that pathway, or None. Give its identifier or its symbol.
+    edge
+        Two genes of that pathway, or None. If both are set, `gene` is one of its ends.
+    pair
+        The two groups on view.
+    n_edges
+        How many of the strongest edges the network draws; None is automatic.
+    error
+        What last went wrong, in plain words, or an empty string.
+
+    Examples
+    --------
+    >>> import dnapath_widgets as dw
+    >>> pathways = dw.reactome().search("DAP12")
+    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> state = dw.widgets.State(result)
+    >>> state.pathway = "DAP12 interactions"
+    >>> state.edge = ("SYK", "LCK")
+    >>> state.edge, state.pair
+    (('LCK', 'SYK'), ('B', 'T'))
+    """
+
+    result = t.Instance(Result, allow_none=True)
+    pathway = t.Unicode(None, allow_none=True)
+    gene = t.Unicode(None, allow_none=True)
+    edge = t.Any(None)
+    pair = t.Any(None)
+    n_edges = t.Int(None, allow_none=True, min=1, max=MAX_EDGES)
+    error = t.Unicode("")
+
+    def __init__(self, result: Result | None = None) -> None:
+        super().__init__()
+        self._turn = RLock()
+        self._detail = lru_cache(maxsize=1)(pathway_detail)
+        self.result = result
+
+    @property
+    def detail(self) -> Detail | None:
+        """The tables of the pathway on view, which all widgets share."""
+        if self.result is None or self.pathway is None:
+            return None
+        return self._detail(self.result, self.pathway, self.pair)
+
+    def watch(self, callback: Callable[[], None], *names: str) -> Callable[[], None]:
+        """Call back now and whenever the named traits change. Returns a function that stops it.
+
+        Traits that change together, as a pathway and its gene do, make one call.
+        """
+        seen: list[Any] | None = None
+
+        def on_change(_: object = None) -> None:
+            nonlocal seen
+            with self.acting():
+                values = [getattr(self, name) for name in names]
+                if values != seen:
+                    seen = values
+                    callback()
+
+        self.observe(on_change, list(names))
+        on_change()
+        return lambda: self.unobserve(on_change, list(names))
+
+    @contextmanager
+    def acting(self) -> Iterator[None]:
+        """Take turns with other threads, and put any failure on the page, where users see it."""
+        with self._turn:
+            try:
+                yield
+            except Exception as error:
+                self.error = in_plain_words(error)
+
+    def _required(self) -> Result:
+        if self.result is None:
+            raise InputError("There is nothing to select yet. Press Run, or set state.result.")
+        return self.result
+
+    def _member(self, gene: str) -> str:
+        result = self._required()
+        members = result.members(self.pathway) if self.pathway else []
+        if gene in members:
+            return gene
+        symbols = result.symbols[members]
+        named = symbols.index[symbols.str.upper() == str(gene).upper()]
+        if len(named) != 1:
+            raise InputError(
+                f"{gene!r} is not one gene of the pathway {self.pathway!r}. "
+                "See state.result.members(state.pathway)."
+            )
+        return named[0]
+
+    @t.validate("pathway")
+    def _check_pathway(self, proposal: Any) -> str | None:
+        if proposal.value is not None:
+            self._required().members(proposal.value)
+        return proposal.value
+
+    @t.validate("gene")
+    def _check_gene(self, proposal: Any) -> str | None:
+        return None if proposal.value is None else self._member(proposal.value)
+
+    @t.validate("edge")
+    def _check_edge(self, proposal: Any) -> Pair | None:
+        if proposal.value is None:
+            return None
+        ends = proposal.value if isinstance(proposal.value, tuple | list) else ()
+        genes = sorted(set(map(self._member, ends)))
+        if len(genes) != 2:
+            raise InputError(f"edge must be two different genes, not {proposal.value!r}.")
+        return genes[0], genes[1]
+
+    @t.validate("pair")
+    def _check_pair(self, proposal: Any) -> Pair | None:
+        if self.result is None and proposal.value is None:
+            return None
+        return check_pair(self._required(), proposal.value)
+
+    # These run before any widget's observer, so widgets never see a selection that is stale.
+    @t.observe("result")
+    def _start_afresh(self, _: object) -> None:
+        names = [] if self.result is None else self.result.pathways.index
+        with self.hold_trait_notifications():
+            self.gene = self.edge = self.n_edges = None
+            self.pathway = next(iter(names), None)
+            self.pair = None if self.result is None else self.result.groups[:2]
+
+    @t.observe("pathway")
+    def _leave_pathway(self, _: object) -> None:
+        with self.hold_trait_notifications():
+            self.gene = self.edge = self.n_edges = None
+
+    @t.observe("gene", "edge")
+    def _keep_gene_on_edge(self, change: Any) -> None:
+        if self.gene is not None and self.edge is not None and self.gene not in self.edge:
+            setattr(self, "edge" if change.name == "gene" else "gene", None)
+
+
+def in_plain_words(error: Exception) -> str:
+    if isinstance(error, InputError):
+        return str(error)
+    if isinstance(error, MemoryError):
+        return "There is not enough memory for this. Choose fewer or smaller pathways."
+    logger.error("Unexpected failure in the explorer", exc_info=error)
+    return f"Something went wrong inside dnapath ({type(error).__name__}: {error})."

@@ -1,0 +1,30 @@
+const TRAITS = ["running", "progress", "outlook", "estimate", "problem", "outcome"];
+
+function render({ model, el }) {
+  const run = element("button", { class: "dp-run", onclick: () => act(model, "run") }, "Run");
+  const cancel = element("button", { onclick: () => act(model, "cancel") }, "Cancel");
+  const bar = element("progress", { max: 1, "aria-label": "Progress of the run" });
+  const status = element("p", { role: "status" });
+  const aside = element("span");
+  el.replaceChildren(status, element("div", {}, run, cancel, bar, aside));
+
+  follow(model, TRAITS, () => {
+    const [running, progress, outlook, estimate, problem, outcome] = TRAITS.map((name) =>
+      model.get(name),
+    );
+    const hadFocus = [run, cancel].includes(document.activeElement);
+    run.hidden = running;
+    run.disabled = Boolean(problem);
+    cancel.hidden = bar.hidden = !running;
+    if (hadFocus) (running ? cancel : run).focus();
+    // Without a value the bar shows activity, which is all that is known at the start.
+    if (progress > 0) bar.value = progress;
+    else bar.removeAttribute("value");
+    if (status.textContent !== (problem || outlook)) status.textContent = problem || outlook;
+    status.classList.toggle("dp-problem", Boolean(problem));
+    aside.textContent = running ? `${Math.floor(100 * progress)}%` : outcome || estimate;
+  });
+  act(model, "catch_up");
+}
+
+export default { render };

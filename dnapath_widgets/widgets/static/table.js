@@ -1,0 +1,121 @@
+const ROW_HEIGHT = 24; // As in table.css.
+const FAR = 1e9;
+const KEYS = {
+  ArrowDown: ["step", 1],
+  ArrowUp: ["step", -1],
+  PageDown: ["turn", 1],
+  PageUp: ["turn", -1],
+  End: ["turn", FAR],
+  Home: ["turn", -FAR],
+};
+
+const cellClass = (column) => `dp-${column.kind}${column.minor ? " dp-minor" : ""}`;
+
+/** A click sorts one way, the next the other way, and a third restores the first order. */
+function heading(model, column) {
+  const { sortedBy, descending } = model.get("page");
+  const sorted = sortedBy === column.name;
+  const largestFirst = column.kind === "number" && !/^(padj|.*pvalue)$/.test(column.name);
+  const next = !sorted ? [column.name, largestFirst]
+    : descending === largestFirst ? [column.name, !descending]
+    : [null];
+  const button = element(
+    "button",
+    { title: column.help, onclick: () => act(model, "sort", ...next) },
+    column.colour && swatch(column.colour),
+    column.heading,
+  );
+  const order = sorted ? (descending ? "descending" : "ascending") : null;
+  return element("th", { scope: "col", class: cellClass(column), "aria-sort": order }, button);
+}
+
+function bodyRow(model, row, id, index) {
+  const { columns } = model.get("page");
+  const cells = row.cells.map((text, i) => {
+    const found = row.significant && columns[i].name === "padj" ? " dp-significant" : "";
+    const title = columns[i].kind === "name" ? text : null;
+    return element("td", { class: cellClass(columns[i]) + found, title }, text);
+  });
+  const onclick = () => act(model, "select", row.key);
+  const aria = { "aria-selected": row.selected, "aria-rowindex": index };
+  return element("tr", { id, onclick, ...aria }, ...cells);
+}
+
+function pager(model) {
+  const button = (label, symbol, pages) =>
+    element("button", { "aria-label": label, onclick: () => act(model, "turn", pages) }, symbol);
+  const [back, on] = [button("Previous page", "‹", -1), button("Next page", "›", 1)];
+  const range = element("span", { role: "status" });
+  follow(model, ["page"], () => {
+    const { start, rows, total } = model.get("page");
+    const [first, last, all] = [start + 1, start + rows.length, total].map((count) =>
+      count.toLocaleString("en"),
+    );
+    range.textContent = total ? `${first}–${last} of ${all}` : "";
+    back.disabled = start === 0;
+    on.disabled = start + rows.length >= total;
+  });
+  return element("footer", {}, range, back, on);
+}
+
+function header(model) {
+  const { title, prompt } = model.get("page");
+  const search = element("input", {
+    type: "search",
+    placeholder: prompt,
+    "aria-label": `Search ${title.toLowerCase()}`,
+    oninput: () => act(model, "search", search.value),
+  });
+  const onclick = () => act(model, "widen");
+  const scope = element("button", { class: "dp-scope", title: "Show all again", onclick });
+  follow(model, ["page"], () => {
+    const page = model.get("page");
+    scope.hidden = !page.scope;
+    scope.textContent = page.scope;
+    // While the user types, the kernel's text lags behind theirs.
+    if (document.activeElement !== search) search.value = page.search;
+  });
+  return element("header", {}, element("h2", {}, title), scope, search);
+}
+
+function render({ model, el, signal }) {
+  const id = `dp-${Math.random().toString(36).slice(2)}`;
+  const [head, body] = [element("thead"), element("tbody")];
+  const label = model.get("page").title;
+  const grid = element("table", { role: "grid", tabindex: 0, "aria-label": label }, head, body);
+  const empty = element("p", { class: "dp-empty" });
+  const frame = element("div", { class: "dp-rows" }, grid, empty);
+  el.replaceChildren(header(model), frame, pager(model));
+  // Keeps JupyterLab from taking the arrow keys to move between cells.
+  el.dataset.lmSuppressShortcuts = true;
+
+  grid.addEventListener("keydown", (event) => {
+    if (!(event.key in KEYS)) return;
+    event.preventDefault();
+    event.stopPropagation();
+    act(model, ...KEYS[event.key]);
+  });
+
+  follow(model, ["page"], () => {
+    const page = model.get("page");
+    const focused = [...head.querySelectorAll("button")].indexOf(document.activeElement);
+    const headings = page.columns.map((column) => heading(model, column));
+    head.replaceChildren(element("tr", { "aria-rowindex": 1 }, ...headings));
+    head.querySelectorAll("button")[focused]?.focus();
+    body.replaceChildren(
+      ...page.rows.map((row, i) => bodyRow(model, row, `${id}-${i}`, page.start + i + 2)),
+    );
+    const selected = body.querySelector("[aria-selected=true]");
+    grid.setAttribute("aria-activedescendant", selected?.id ?? "");
+    grid.setAttribute("aria-rowcount", page.total + 1);
+    empty.textContent = page.total ? "" : page.empty;
+  });
+
+  let fitted = 0;
+  onResize(frame, signal, () => {
+    const size = Math.floor(frame.clientHeight / ROW_HEIGHT) - 1;
+    if (size > 0 && size !== fitted) act(model, "fit", (fitted = size));
+  });
+}
+
+export default { render };

@@ -1,0 +1,65 @@
+"""The parts that speak in sentences."""
+
+import traitlets as t
+
+from .parts import View, script, stylesheet
+from .state import State
+
+
+class Paragraphs(View):
+    """Lines of text, never read as markup."""
+
+    _esm = script("paragraphs")
+    _css = stylesheet("texts")
+
+    lines = t.List(t.Unicode()).tag(sync=True)
+
+
+class Summary(Paragraphs):
+    """One sentence that says what was found."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "dp-summary")
+        self.follow(self._write, "result")
+
+    def _write(self) -> None:
+        result = self.state.result
+        self.lines = [] if result is None else [result.summary()]
+
+
+class Notes(Paragraphs):
+    """What was compared and how, all that was done to the input, and what to cite."""
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "dp-notes")
+        self.follow(self._write, "result")
+
+    def _write(self) -> None:
+        result = self.state.result
+        if result is None:
+            self.lines = []
+            return
+        legend = result.legend
+        method = f"Method: {legend.method}, with {legend.association}."
+        self.lines = [
+            f"{method} Pathways: {legend.pathway_source}.",
+            *result.notes,
+            legend.citation,
+        ]
+
+
+class Alert(View):
+    """What last went wrong, until it is dismissed. It takes no room while all is well."""
+
+    _esm = script("alert")
+    _css = stylesheet("texts")
+    actions = ("dismiss",)
+
+    message = t.Unicode().tag(sync=True)
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "dp-alert")
+        self.follow(lambda: self.set_trait("message", state.error), "error")
+
+    def dismiss(self) -> None:
+        self.state.error = ""
