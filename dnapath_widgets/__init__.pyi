@@ -1,8 +1,16 @@
 from . import pl as pl
 from . import widgets as widgets
 from .analysis.compare import compare as compare
+from .data.databases import hallmark as hallmark
+from .data.databases import wikipathways as wikipathways
 from .data.example import example as example
+from .data.expression import read_expression as read_expression
+from .data.gene_sets import read_pathways as read_pathways
+from .data.mapping import read_mapping as read_mapping
 from .data.pathways import Pathways as Pathways
+from .data.preparation import filter_zeros as filter_zeros
+from .data.preparation import first_components as first_components
+from .data.preparation import log_tpm as log_tpm
 from .data.reactome import reactome as reactome
 from .errors import InputError as InputError
 from .results.result import Result as Result

@@ -13,7 +13,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..wording import listed
-from .labels import is_symbol_heading, text_index
+from .labels import announces, text_index
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -91,7 +91,7 @@ def pack(
 
 def carried_symbols(genes: pd.DataFrame) -> pd.Series | None:
     """Pick the symbols out of the genes' annotations, one for each identifier that has one."""
-    heading = next(filter(is_symbol_heading, genes.columns), None)
+    heading = next((heading for heading in genes if announces(heading, "symbol")), None)
     if heading is None:
         return None
     known = genes[heading].dropna()

@@ -9,6 +9,8 @@ import pandas as pd
 
 from . import BUNDLED
 
+HUMAN = "Homo sapiens"
+
 _EMBEDDED = re.compile(
     r"(ENS[A-Z]*G\d{11}).*"  # with a version, or with a symbol behind it
     r"|[^|]*\|(\d+)"  # TCGA's TP53|7157
@@ -21,9 +23,10 @@ _KINDS = {
     "foreign_ensembl": r"ENS[A-Z]{3,4}G\d{11}.*|FBgn\d+|WBGene\d+",
     "transcript": r"ENS[A-Z]*T\d{11}.*|[NX][MR]_\d+(\.\d+)?|uc\d{3}[a-z]{3}\.\d+",
     "probe": r".+_(at|st)|ILMN_\d+|A_\d+_P\d+|cg\d{8}|\d{7,8}|TC\d+\.\w+\.\d",
-    "entrez": r"[1-9]\d*|[^|]*\|\d+|\S+ \(\d+\)",
+    "entrez": r"0|[1-9]\d{0,17}|[^|]*\|\d+|\S+ \(\d+\)",
     "date": rf"(?i:\d\d?[-./ ]+{_MONTH}[a-z]?\.?([-/ ]\d+)?|{_MONTH}[- ]\d\d?)"
     r"|\d{4}-\d\d-\d\d( 00:00:00)?|\d\d?[/.]\d\d?[/.]\d{2,4}",
+    "accession": r"(HGNC|MGI|RGD):\d+|[OPQ]\d[A-Z\d]{3}\d",
     "title_case": r"[A-Z][a-z][a-z0-9-]*",
 }
 _KIND = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KINDS.items()))
@@ -63,22 +66,27 @@ class GeneTable:
 
     Attributes
     ----------
+    species
+        The scientific name.
     official
         Symbols, Entrez and Ensembl identifiers.
     aliases
         Previous symbols and other names that belong to one gene only.
     """
 
+    species: str
     official: dict[str, str]
     aliases: dict[str, str]
 
     @classmethod
-    def from_frame(cls, genes: pd.DataFrame) -> "GeneTable":
+    def from_frame(cls, species: str, genes: pd.DataFrame) -> "GeneTable":
         """Index the text columns ``entrez``, ``symbol``, ``ensembl`` and ``aliases`` (``a|b``)."""
         symbols = genes["symbol"].tolist()
         official = _unambiguous(genes["ensembl"].tolist(), symbols)
         official.update(zip(genes["entrez"].tolist(), symbols, strict=True))
         official.update((plain(symbol), symbol) for symbol in symbols)
+        # The fly has genes, such as dl and Dl, that differ only in case.
+        official.update(zip(symbols, symbols, strict=True))
         aliases = _unambiguous(genes["aliases"].tolist(), symbols)
         # Names of one or two letters, such as N and HA, are as often a virus's genes.
         usable = {
@@ -86,11 +94,11 @@ class GeneTable:
             for alias, symbol in aliases.items()
             if len(alias) > 2 and alias not in official and not alias.isdecimal()
         }
-        return cls(official, usable)
+        return cls(species, official, usable)
 
     def current(self, identifier: str) -> str | None:
         """Find the symbol for a current symbol, or an Entrez or Ensembl identifier."""
-        return self.official.get(plain(identifier))
+        return self.official.get(identifier) or self.official.get(plain(identifier))
 
     def any_name(self, identifier: str) -> str | None:
         """Find the symbol for any name of a gene, aliases included."""
@@ -109,4 +117,4 @@ def _unambiguous(joined_names: list[str], symbols: list[str]) -> dict[str, str]:
 def human_genes() -> GeneTable:
     """Load the bundled table of human protein-coding genes."""
     genes = pd.read_csv(BUNDLED / "ids.tsv.gz", sep="\t", dtype=object, na_filter=False)
-    return GeneTable.from_frame(genes)
+    return GeneTable.from_frame(HUMAN, genes)

@@ -1,9 +1,36 @@
-"""Names of genes, samples and columns, as text."""
+"""Names of genes, samples and columns: making them text, and telling what a heading announces."""
 
 import re
 from collections.abc import Iterable
 
 import pandas as pd
+
+_SYMBOL = r"(gene|hugo|hgnc|mgi|prgene|approved)?symbols?|(external)?(gene|feature)names?"
+_GENE = (
+    rf"{_SYMBOL}|genes?|(gene|feature|probe|probeset|transcript|tracking|target)(ids?)?|idref"
+    r"|(entrez|ensembl|ncbigene|refseq|uniprot)[a-z]*|(gene|transcript)stableid|(hgnc|mgi)id"
+)
+_SAMPLE = r"(sample|patient|subject|donor|case|array|library)s?(ids?|names?)?|run|barcode"
+_NEUTRAL = r"|x|v1|ids?|names?|identifier|index|rownames?|unnamed0|attribname"
+_ABOUT_GENES = (
+    r"chr|chrom|chromosome(name)?|seqnames?|(gene|tx)?(start|end|stop)(position|bp)?|strand|locus"
+    r"|(gene|effective|eff|exon|transcript)?length|width|gc(content|percent)?|gi"
+    r"|(gene)?(description|title|type|biotype)|transcriptids|gwe?ight|gorder"
+    r"|basemean|log2?(fc|foldchange|cpm)|foldchange|lfcse|stat|pval(ue)?|qval(ue)?|padj|adjpval|fdr"
+    r"|aveexpr|mean|average|median|total|sum|fpkmconf(lo|hi)"
+)
+_ABOUT_SAMPLES = (
+    r"age|sex|gender|batch|group|condition|class|label|treatment|dose|time(point)?|day|stage"
+    r"|grade|status|response|replicate|pair|weight|bmi|rin|cluster|lane|plate"
+)
+_ROLES = {
+    "symbol": re.compile(_SYMBOL),
+    "gene": re.compile(_GENE),
+    "sample": re.compile(_SAMPLE),
+    "identifier": re.compile(f"{_GENE}|{_SAMPLE}|{_NEUTRAL}"),
+    "about genes": re.compile(f"{_GENE}|{_ABOUT_GENES}|ids?|names?|identifier"),
+    "about samples": re.compile(f"{_SAMPLE}|{_ABOUT_SAMPLES}"),
+}
 
 
 def as_text(label: object) -> str:
@@ -23,7 +50,15 @@ def simplified(heading: object) -> str:
     return re.sub(r"[\W_]", "", str(heading).casefold())
 
 
-def is_symbol_heading(heading: object) -> bool:
-    """Tell whether a column's heading announces current gene symbols."""
-    pattern = r"(gene|hugo|hgnc|mgi|prgene|approved)?symbols?|(external)?(gene|feature)names?"
-    return re.fullmatch(pattern, simplified(heading)) is not None
+def announces(heading: object, role: str) -> bool:
+    """Tell whether a heading is a usual one for a role, such as ``"gene"`` or ``"sample"``."""
+    return _ROLES[role].fullmatch(simplified(heading)) is not None
+
+
+def distinct(headings: Iterable[str]) -> list[str]:
+    """Name blank headings, and number repeated ones."""
+    names: dict[str, None] = {}
+    for position, heading in enumerate(headings, 1):
+        name = heading or f"column {position}"
+        names[f"{name} ({position})" if name in names else name] = None
+    return list(names)

@@ -1,5 +1,6 @@
 """A user's own table of equivalent identifiers: probes to genes, or one species to another."""
 
+import re
 from collections.abc import Mapping
 from os import PathLike
 from typing import Any, TypeAlias
@@ -8,12 +9,51 @@ import pandas as pd
 
 from ..errors import InputError
 from ..wording import listed
+from .files import FilePath, load
 from .identifiers import plain
-from .labels import as_text
+from .labels import announces, as_text, simplified
+from .numbers import NO_VALUE
+from .species import gene_info, is_gene_info
+from .tabular import read_tables, with_named_index
 
-GeneMapping: TypeAlias = str | PathLike[str] | Mapping[Any, Any] | pd.Series | pd.DataFrame
+GeneMapping: TypeAlias = FilePath | Mapping[Any, Any] | pd.Series | pd.DataFrame
 
-_NO_GENE = {"", "-", "--", "---", "NA", "N/A", "NULL", "NAN", "NONE", "<NA>"}
+_ORTHOLOGUE = re.compile(r"(human|mouse|rat|ortholog(ue)?)(gene)?(symbol|name|stableid|id)?")
+
+
+def read_mapping(path: FilePath) -> pd.DataFrame:
+    """Read a table of equivalent gene identifiers, as ``compare``'s ``mapping`` does with a path.
+
+    Parameters
+    ----------
+    path
+        Any table with two columns of identifiers, a ``.chip`` file, a GEO platform table, NCBI's
+        ``gene_info`` or HGNC's complete set.
+
+    Returns
+    -------
+    DataFrame
+        The columns that hold identifiers, as text.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import dnapath_widgets as dw
+    >>> path = pathlib.Path(tempfile.mkdtemp(), "array.chip")
+    >>> _ = path.write_text("Probe Set ID\\tGene Symbol\\tGene Title\\n1939_at\\tTP53\\tp53\\n")
+    >>> dw.read_mapping(path).to_numpy().tolist()
+    [['1939_at', 'TP53']]
+    """
+    table = read_tables(load(path))[0]
+    if is_gene_info(table):
+        return gene_info(table).drop(columns="aliases").reset_index(drop=True)
+    if not any(announces(cell, "identifier") or _names_genes(cell) for cell in table.header):
+        table = table.headless([""] * len(table.header))
+    genes = table.frame(_identifier_columns(table.header, table.name))
+    if "hgnc_id" in genes and "status" in table.header:
+        approved = [status == "Approved" for status in table.texts(table.header.index("status"))]
+        return genes[approved].reset_index(drop=True)
+    return genes
 
 
 def translations(mapping: GeneMapping, genes: list[str]) -> list[dict[str, str]]:
@@ -35,7 +75,7 @@ def translations(mapping: GeneMapping, genes: list[str]) -> list[dict[str, str]]
     found = []
     for other in (i for i in range(table.shape[1]) if i != key):
         pairs = pd.DataFrame({"key": plain_columns[key], "name": table.iloc[:, other]})
-        pairs = pairs[~pairs["name"].str.upper().isin(_NO_GENE)].drop_duplicates()
+        pairs = pairs[~pairs["name"].str.lower().isin(NO_VALUE)].drop_duplicates()
         pairs = pairs.drop_duplicates("key", keep=False)
         pairs = pairs[~pairs["name"].str.contains("///", regex=False)]
         names = dict(zip(pairs["key"], pairs["name"], strict=True))
@@ -44,11 +84,27 @@ def translations(mapping: GeneMapping, genes: list[str]) -> list[dict[str, str]]
 
 
 def _as_table(mapping: GeneMapping) -> pd.DataFrame:
-    if isinstance(mapping, Mapping | pd.Series):
+    if isinstance(mapping, str | PathLike):
+        mapping = read_mapping(mapping)
+    elif isinstance(mapping, Mapping | pd.Series):
         mapping = pd.DataFrame(list(mapping.items()), dtype=object)
     if not isinstance(mapping, pd.DataFrame) or mapping.empty:
         raise InputError(
             "mapping must be a file, a dict, a Series or a DataFrame that pairs the data's "
             "identifiers with genes, and not be empty."
         )
-    return mapping.reset_index(drop=mapping.shape[1] > 1)
+    if mapping.shape[1] == 1 or mapping.index.name or mapping.index.dtype.kind != "i":
+        mapping = with_named_index(mapping)
+    columns = _identifier_columns(mapping.columns.tolist(), "mapping")
+    return mapping.iloc[:, columns].reset_index(drop=True)
+
+
+def _names_genes(heading: object) -> bool:
+    return announces(heading, "gene") or _ORTHOLOGUE.fullmatch(simplified(heading)) is not None
+
+
+def _identifier_columns(header: list[str], name: str) -> list[int]:
+    """Take the first column and those headed like genes, or else the first two."""
+    if len(header) < 2:
+        raise InputError(f"{name} needs two columns: the data's identifiers, and their genes.")
+    return [0, *([i for i in range(1, len(header)) if _names_genes(header[i])] or [1])]

@@ -7,7 +7,7 @@ import pandas as pd
 
 from ..errors import InputError
 from ..wording import counted, listed
-from .identifiers import human_genes, kind_of, plain, usual_kind
+from .identifiers import HUMAN, human_genes, kind_of, plain, usual_kind
 from .mapping import GeneMapping, translations
 from .pathways import Pathways
 
@@ -86,7 +86,7 @@ def match_pathways(
     carried = {} if symbols is None else symbols[symbols.index.isin(names)].to_dict()
 
     search = _Search(pathways, wanted, names, means)
-    for translated in mapped:
+    for translated in sorted(mapped, key=lambda names: -len(wanted.intersection(names.values()))):
         search.through(translated, "through the mapping", reinterprets=True)
     if kind != "position":
         search.through({name: name for name in names}, "by another of their identifiers")
@@ -103,10 +103,16 @@ def match_pathways(
 
     notes = [f"Found {len(found):,} of the pathways' {counted(len(wanted), 'gene')} in the data."]
     notes += search.notes(by_mean=means is not None)
-    if kind == "title_case" and search.translated and usual_kind(wanted) == "other":
+    if (
+        kind == "title_case"
+        and search.translated
+        and mapping is None
+        and usual_kind(wanted) != kind
+        and pathways.gene_table.species == HUMAN
+    ):
         notes.append(
-            "The data's symbols are written like a mouse's or a rat's, and the pathways' like "
-            f"human ones; genes of the same name were taken for orthologues. {_OTHER_SPECIES}"
+            "The data's symbols are written like a mouse's or a rat's, and the pathways are "
+            f"human; genes of the same name were taken for orthologues. {_OTHER_SPECIES}"
         )
     if dates := [name for name in names if kind_of(name) == "date"]:
         notes.append(
@@ -149,11 +155,18 @@ class _Search:
         if not (names and self._open):
             return
         self._join(names, str, how)
-        self._join(names, plain, how if reinterprets else "by ignoring case and versions")
+        respelled = {
+            gene: name
+            for gene, name in names.items()
+            if not (self._from_database and gene in self._exact)
+        }
+        self._join(respelled, plain, how if reinterprets else "by ignoring case and versions")
         if not self._open:
             return
         table = self._pathways.gene_table
         self._join(names, table.current, how)
+        if table.species == HUMAN and usual_kind(names.values()) == "title_case":
+            return  # Human aliases say nothing about a mouse's symbols.
         # A gene that matched already is what its name says, whatever else that name has meant.
         taken = set(self.found.values())
         free = {

@@ -72,7 +72,7 @@ def prepare_values(
 
 
 def detect_scale(array: NDArray[np.float64]) -> str:
-    """Tell whether a samples-by-genes array holds ``"counts"``, ``"linear"`` or ``"log"`` values."""
+    """Tell whether samples by genes hold ``"counts"``, ``"linear"`` or ``"log"`` values."""
     lowest, highest = np.nanmin(array), np.nanmax(array)
     if highest <= _LARGEST_LOG:
         shallow_counts = lowest >= 0 and highest > _MIN_COUNT and _all_whole(array)

@@ -1,0 +1,205 @@
+"""Read expression data, with their sample annotations, from the files that users have."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING, TypeAlias
+
+from ..errors import InputError
+from ..wording import counted, listed
+from .dataset import pack
+from .files import FilePath, load
+from .h5ad import read_h5ad
+from .joining import join_sheets, listed_share
+from .matrix import Layout, read_matrix
+from .merging import Source, merge
+from .numbers import looks_numeric
+from .sample_sheets import SampleSheet, Sheet, read_sheets, typed
+from .table import Table
+from .tabular import read_tables
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+Files: TypeAlias = FilePath | Sequence[FilePath]
+
+
+def read_expression(
+    files: Files | Mapping[str, Files],
+    samples: SampleSheet | Sequence[SampleSheet] | None = None,
+    *,
+    genes_in: str | None = None,
+    id_column: str | None = None,
+    value_column: str | None = None,
+    ignore_columns: str | Sequence[str] = (),
+    sample_column: str | None = None,
+    sheet: str | None = None,
+    samples_sheet: str | None = None,
+    layer: str | None = None,
+    separator: str | None = None,
+    decimal: str | None = None,
+) -> AnnData:
+    """Read expression values as they were saved, and attach the samples' annotations.
+
+    Everything after `samples` is inferred. Give it only to correct a guess, or when asked.
+
+    Parameters
+    ----------
+    files
+        Delimited text, a workbook, Parquet, h5ad, GCT or a GEO file, compressed or not. Several
+        files, as a list, a folder or a pattern with ``*``, are put side by side. A mapping from
+        each group's name to its files also fills ``.obs["group"]``.
+    samples
+        A sample sheet, CLS file or GEO series matrix; a DataFrame, Series or dict; or a list of
+        these. They are joined by sample name, and CLS by position.
+    genes_in
+        ``"rows"`` or ``"columns"``.
+    id_column
+        The column that names the rows of the expression table.
+    value_column
+        The column to take from each single sample's file, such as ``"TPM"``, or STAR's
+        ``"unstranded"``, ``"forward"`` or ``"reverse"``.
+    ignore_columns
+        Columns of the expression table to leave out.
+    sample_column
+        The sample sheet's column of sample names.
+    sheet, samples_sheet
+        The workbook sheets that hold the values and the annotations.
+    layer
+        The layer of an h5ad file, or ``"raw"``, to read in place of ``.X``.
+    separator, decimal
+        The expression table's column separator and decimal mark.
+
+    Returns
+    -------
+    AnnData
+        Samples by genes, with the values unchanged. ``.uns["dnapath_notes"]`` says what was
+        inferred, and :func:`compare` passes that on.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import dnapath_widgets as dw
+    >>> path = pathlib.Path(tempfile.mkdtemp(), "expression.csv")
+    >>> _ = path.write_text("gene;X01;X02\\nTP53;7,5;8,25\\nEGFR;3;4,5\\n")
+    >>> data = dw.read_expression(path, samples={"01": "tumour", "02": "normal"})
+    >>> data.to_df()
+        TP53  EGFR
+    01  7.50   3.0
+    02  8.25   4.5
+    """
+    _require_one_of("genes_in", genes_in, ("rows", "columns"))
+    _require_one_of("decimal", decimal, (".", ","))
+    ignored = [ignore_columns] if isinstance(ignore_columns, str) else ignore_columns
+    layout = Layout(genes_in, id_column, ignored, decimal)
+    sheet_sources = [] if samples is None else _as_list(samples)
+    annotations = [read_sheets(source, samples_sheet) for source in sheet_sources]
+    sheet_paths = {_resolved(path) for path in sheet_sources if isinstance(path, str | PathLike)}
+
+    sources = []
+    for path, group in _find_files(files, sheet_paths):
+        file = load(path)
+        if file.kind == "h5ad":
+            sources.append(Source(read_h5ad(file, layer, genes_in), path, group))
+            continue
+        if layer is not None:
+            raise InputError(f"{file.name} is not an h5ad file, so it has no layer '{layer}'.")
+        table = _table_of_values(read_tables(file, sheet, separator))
+        annotations = [_apart_from(table, sheets) for sheets in annotations]
+        known_share = partial(listed_share, [each for sheets in annotations for each in sheets])
+        sources.append(Source(read_matrix(table, layout, known_share), path, group))
+
+    matrix, headings = merge(sources, value_column)
+    n_samples, n_genes = matrix.values.shape
+    origin = sources[0].path.name if len(sources) == 1 else counted(len(sources), "file")
+    notes = [f"Read {counted(n_genes, 'gene')} in {counted(n_samples, 'sample')} from {origin}."]
+    notes += matrix.notes
+    described = join_sheets(matrix.samples, headings, annotations, sample_column, notes)
+    described = typed(described, notes)
+    return pack(matrix.values.set_axis(described.index), described, matrix.genes, notes)
+
+
+def _require_one_of(keyword: str, value: str | None, choices: tuple[str, str]) -> None:
+    if value is not None and value not in choices:
+        raise InputError(f"{keyword} must be '{choices[0]}' or '{choices[1]}', not {value!r}.")
+
+
+def _as_list(given: SampleSheet | Sequence[SampleSheet]) -> list[SampleSheet]:
+    return list(given) if isinstance(given, list | tuple | Iterator) else [given]
+
+
+def _resolved(path: FilePath) -> Path:
+    return Path(path).expanduser().resolve()
+
+
+def _find_files(
+    files: Files | Mapping[str, Files], sheet_paths: set[Path]
+) -> list[tuple[Path, str | None]]:
+    """List each file with its group, opening folders and patterns."""
+    groups = files.items() if isinstance(files, Mapping) else [(None, files)]
+    found = [
+        (path, None if group is None else str(group))
+        for group, entries in groups
+        for entry in _as_list(entries)
+        for path in _expanded(entry, sheet_paths)
+    ]
+    if not found:
+        raise InputError("No expression file was given.")
+    seen = set()
+    for path, _ in found:
+        if _resolved(path) in seen:
+            raise InputError(f"{path.name} is given twice. Give each file once.")
+        seen.add(_resolved(path))
+    return found
+
+
+def _expanded(entry: object, sheet_paths: set[Path]) -> list[Path]:
+    if not isinstance(entry, str | PathLike):
+        raise InputError(
+            f"read_expression takes the paths of files, not a {type(entry).__name__}. A DataFrame "
+            "or an AnnData goes straight into compare."
+        )
+    path = Path(entry).expanduser()
+    if path.is_dir():
+        candidates = path.iterdir()
+    elif "*" in str(path) and not path.exists():
+        candidates = Path(path.anchor).glob(str(path.relative_to(path.anchor)))
+    else:
+        return [path]
+    paths = sorted(
+        each
+        for each in candidates
+        if each.is_file()
+        and not each.name.startswith((".", "~$"))
+        and each.resolve() not in sheet_paths
+    )
+    if not paths:
+        raise InputError(f"There are no expression files at '{entry}'.")
+    return paths
+
+
+def _table_of_values(tables: list[Table]) -> Table:
+    """Take the sheet with by far the most numbers, or ask."""
+    if len(tables) == 1:
+        return tables[0]
+
+    def n_numbers(table: Table) -> float:
+        cells = [cell for column in table.glimpse() for cell in column]
+        return len(table.cells) * sum(map(looks_numeric, cells)) / max(1, len(cells))
+
+    sizes = [n_numbers(table) for table in tables]
+    rivals = [table for table, size in zip(tables, sizes, strict=True) if size >= max(sizes) / 2]
+    if len(rivals) > 1:
+        raise InputError(
+            f"Several sheets could hold the values: {listed(table.name for table in rivals)}. "
+            "Choose one with sheet."
+        )
+    return rivals[0]
+
+
+def _apart_from(values: Table, sheets: list[Sheet]) -> list[Sheet]:
+    """Keep a workbook's sheet of values from passing for its sample sheet."""
+    return [sheet for sheet in sheets if sheet.name != values.name] or sheets

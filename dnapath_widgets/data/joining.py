@@ -1,0 +1,180 @@
+"""Attach sample sheets to the samples of the expression data."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import pandas as pd
+
+from ..errors import InputError
+from ..wording import counted, listed
+from .labels import announces, distinct, simplified, text_index
+from .sample_names import is_damaged_copy, match_names
+from .sample_sheets import Sheet
+from .table import position_among
+
+_SUBJECT = re.compile(r"(patient|subject|donor|case)(id)?")
+
+
+@dataclass(frozen=True)
+class _Link:
+    """A way to join: each sample's entry, or None, in one column of a sheet."""
+
+    sheet: Sheet
+    column: str
+    entries: list[str | None]
+    n_exact: int
+
+    @property
+    def strength(self) -> tuple[int, int, bool]:
+        distinct_entries = len(set(self.entries) - {None})
+        return distinct_entries, self.n_exact, announces(self.column, "identifier")
+
+
+def listed_share(sheets: Sequence[Sheet], labels: Sequence[str]) -> float:
+    """Give the share of labels that the best of the sheets has as sample names."""
+    if any(sheet.by_position and len(sheet.cells) == len(labels) for sheet in sheets):
+        return 1
+    spread = labels[:: len(labels) // 300 + 1]
+    name_lists = [
+        names
+        for sheet in sheets
+        if not sheet.by_position
+        for names in (sheet.cells.columns, *(cells for _, cells in sheet.cells.items()))
+    ]
+    counts = (len(set(match_names(spread, names).values())) for names in name_lists)
+    return max(counts, default=0) / max(1, len(spread))
+
+
+def join_sheets(
+    samples: pd.DataFrame,
+    headings: list[str],
+    sources: list[list[Sheet]],
+    sample_column: str | None,
+    notes: list[str],
+) -> pd.DataFrame:
+    """Add the columns of each source's best sheet to `samples`, and repair damaged names.
+
+    `headings` are second names for the samples: a per-sample file has its own and its column's.
+    """
+    names = samples.index.tolist()
+    links = []
+    for sheets in sources:
+        if sheets[0].by_position:
+            samples = _with_columns(samples, _by_position(sheets[0], len(samples)))
+            notes.append(f"The labels in {sheets[0].name} were given to the samples in order.")
+        else:
+            candidates = _links(sheets, [names, headings], sample_column)
+            links.append(max(candidates, key=lambda link: link.strength))
+    links.sort(key=lambda link: link.strength, reverse=True)
+    for link in links:
+        link = _through_subjects(link, samples)
+        samples = _with_columns(samples, _rows(link, names, notes))
+    if links:
+        samples.index = _repaired_names(names, links[0].entries)
+    return samples
+
+
+def _by_position(sheet: Sheet, n_samples: int) -> pd.DataFrame:
+    if len(sheet.cells) != n_samples:
+        raise InputError(
+            f"{sheet.name} has {counted(len(sheet.cells), 'label')}, and the data have "
+            f"{counted(n_samples, 'sample')}. It needs one label for each, in the same order."
+        )
+    return sheet.cells
+
+
+def _links(
+    sheets: list[Sheet], namings: list[list[str]], sample_column: str | None
+) -> Iterator[_Link]:
+    if sample_column is not None:
+        sheets = [sheet for sheet in sheets if sample_column in sheet.cells] or sheets
+    for sheet in sheets:
+        if sample_column is None:
+            readings = [(r, column) for r in _readings(sheet, namings[0]) for column in r.cells]
+        else:
+            columns = sheet.cells.columns.tolist()
+            complaint = f"sample_column: {sheet.name} has no column"
+            readings = [(sheet, columns[position_among(columns, sample_column, complaint)])]
+        for reading, column in readings:
+            for names in namings[: 1 if namings[0] == namings[1] else 2]:
+                found = match_names(names, reading.cells[column])
+                n_exact = sum(name == entry for name, entry in found.items())
+                yield _Link(reading, column, [found.get(name) for name in names], n_exact)
+
+
+def _readings(sheet: Sheet, names: list[str]) -> Iterator[Sheet]:
+    """Yield the sheet as it is and, if its header names samples, the other ways to read it."""
+    yield sheet
+    header = sheet.cells.columns.tolist()
+    named = set(match_names(names, header).values())
+    if not named:
+        return
+    grid = pd.DataFrame([header, *sheet.cells.to_numpy().tolist()], dtype=object)
+    if len(named) > 1:
+        yield Sheet(sheet.name, grid.T.iloc[1:].set_axis(distinct(grid[0]), axis=1))
+    elif not any(announces(heading, "about samples") for heading in set(header) - named):
+        other = "group" if len(header) == 2 else ""
+        headings = distinct("sample" if cell in named else other for cell in header)
+        yield Sheet(sheet.name, grid.set_axis(headings, axis=1))
+
+
+def _through_subjects(link: _Link, samples: pd.DataFrame) -> _Link:
+    """Reach a table of patients through the patient column that an earlier sheet supplied."""
+    for column, cells in link.sheet.cells.items():
+        if _SUBJECT.fullmatch(simplified(column)) and column in samples and cells.is_unique:
+            subjects = set(cells) - {""}
+            entries = [subject if subject in subjects else None for subject in samples[column]]
+            indirect = _Link(link.sheet, column, entries, len(entries))
+            return max(indirect, link, key=lambda candidate: candidate.strength)
+    return link
+
+
+def _rows(link: _Link, names: list[str], notes: list[str]) -> pd.DataFrame:
+    sheet, used = link.sheet, set(link.entries) - {None}
+    if not used:
+        raise InputError(
+            f"{sheet.name} names none of the samples. The data have {listed(names, 4)}; its "
+            f"column '{link.column}' has {listed(sheet.cells[link.column], 4)}. Use the same "
+            "names in both."
+        )
+    rows = sheet.cells[sheet.cells[link.column].isin(used)].drop_duplicates()
+    rows = rows.set_index(link.column, drop=_SUBJECT.fullmatch(simplified(link.column)) is None)
+    if not rows.index.is_unique:
+        raise InputError(
+            f"{sheet.name} has rows that disagree about "
+            f"{listed(rows.index[rows.index.duplicated()].unique())}. Keep one row for each."
+        )
+    pairs = list(zip(names, link.entries, strict=True))
+    notes.append(f"The samples were joined to the column '{link.column}' of {sheet.name}.")
+    if loose := [(name, entry) for name, entry in pairs if entry not in (name, None)]:
+        notes.append(
+            f"It has {counted(len(loose), 'sample')} under another name, such as '{loose[0][1]}' "
+            f"for '{loose[0][0]}'."
+        )
+    if absent := [name for name, entry in pairs if entry is None]:
+        notes.append(f"{sheet.name} lacks {counted(len(absent), 'sample')}: {listed(absent)}.")
+    if unused := sorted(set(sheet.cells[link.column]) - used - {""}):
+        notes.append(
+            f"{sheet.name} has {counted(len(unused), 'row')} without values: {listed(unused)}."
+        )
+    return rows.reindex(link.entries, fill_value="")
+
+
+def _with_columns(samples: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
+    """Add columns. One that is there already stays, and a different namesake is numbered."""
+    rows = rows.set_axis(samples.index)
+    same = [c for c in rows if c in samples and rows[c].tolist() == samples[c].tolist()]
+    joined = pd.concat([samples, rows.drop(columns=same)], axis=1)
+    return joined.set_axis(distinct(joined.columns), axis=1)
+
+
+def _repaired_names(names: list[str], entries: list[str | None]) -> pd.Index:
+    """Prefer the sheet's name for a sample, unless it is shared or is itself the damaged one."""
+    uses = Counter(entries)
+    repaired = text_index(
+        entry if entry and uses[entry] == 1 and not is_damaged_copy(entry, name) else name
+        for name, entry in zip(names, entries, strict=True)
+    )
+    return repaired if repaired.is_unique else text_index(names)

@@ -1,0 +1,273 @@
+"""From a table to expression values: which cells are values, and whose they are."""
+
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..wording import counted, listed
+from .geo import geo_samples
+from .identifiers import human_genes, kind_of, usual_kind
+from .labels import announces, distinct, simplified, text_index
+from .numbers import (
+    NO_LABEL,
+    NotANumberError,
+    decimal_mark,
+    looks_numeric,
+    numeric_share,
+    parse_numbers,
+)
+from .orientation import find_genes, gene_share
+from .table import Table
+
+STAR_COLUMNS = ["unstranded", "forward", "reverse"]
+
+_SUMMARY_ROW = re.compile(r"__\w+|N_(unmapped|multimapping|noFeature|ambiguous)|(?i:total|sum)")
+# limma and edgeR put these beside logFC. Alone, they could be samples.
+_SHORT_STATISTICS = {"t", "B", "F", "LR"}
+
+
+@dataclass(frozen=True)
+class Layout:
+    """What the user said about a table; see :func:`read_expression`. None means to infer it."""
+
+    genes_in: str | None = None
+    id_column: str | None = None
+    ignore_columns: Sequence[str] = ()
+    decimal: str | None = None
+
+
+@dataclass
+class Matrix:
+    """One file's values, samples by genes, with the annotations of both in the same order."""
+
+    values: pd.DataFrame
+    samples: pd.DataFrame
+    genes: pd.DataFrame
+    notes: list[str] = field(default_factory=list)
+
+
+def read_matrix(
+    table: Table, layout: Layout, known_share: Callable[[Sequence[str]], float]
+) -> Matrix:
+    """Read the values of a table; `known_share` is as in :func:`find_genes`."""
+    from_geo = geo_samples(table)
+    _require_rows(table, from_geo is not None)
+    n_described, n_above = _gct_annotations(table)
+    table = _with_header(table)
+    glimpse = table.glimpse()
+    shares = [numeric_share(cells) for cells in glimpse]
+    if n_above is None:
+        n_above = _count_text_rows(table, [i for i, share in enumerate(shares) if share >= 0.5])
+    above = [table.row(index) for index in range(n_above)]
+    if above:
+        table = table.without_first_rows(n_above)
+        glimpse = table.glimpse()
+        shares = [numeric_share(cells) for cells in glimpse]
+
+    text = {i for i, share in enumerate(shares) if share < 0.5} | set(range(1, n_described + 1))
+    if layout.id_column is None:
+        key = _find_id_column(table, text)
+    else:
+        key = table.position(layout.id_column, "id_column")
+    ignored = {table.position(heading, "ignore_columns") for heading in layout.ignore_columns}
+    if not table.header[0] or (key > 0 and _are_row_numbers(table.texts(0))):
+        ignored.add(0)
+    others = [i for i in range(len(table.header)) if i != key and i not in ignored]
+    labels = _row_labels(table, key, others)
+
+    genes_in = layout.genes_in or ("rows" if from_geo is not None or n_described else None)
+    if genes_in is None:
+        headings = [table.header[i] for i in others if i not in text]
+        _require_values(table, headings)
+        genes_in = find_genes(table.name, table.header[key], labels, headings, known_share)
+    described = _annotation_columns(table, others, text, genes_in)
+    measured = sorted(set(others) - set(described))
+    # A clinical table has numbers too, but few, and under no gene's name.
+    is_clinical = (
+        genes_in == "columns"
+        and layout.genes_in is None
+        and len(measured) <= len(described)
+        and not gene_share([table.header[i] for i in measured])
+    )
+    _require_values(table, [] if is_clinical else measured)
+
+    spelled = (cell for index in measured[:: len(measured) // 1500 + 1] for cell in glimpse[index])
+    decimal = layout.decimal or decimal_mark(spelled, table.separator, table.name)
+    values = _parse_values(table, measured, labels, decimal)
+    by_column = pd.DataFrame(
+        [[row[i] for i in measured] for row in above],
+        index=distinct(row[key] for row in above),
+        columns=values.index,
+        dtype=object,
+    ).T
+    by_row = table.frame(described).set_axis(values.columns)
+    if from_geo is not None:
+        by_column = from_geo.reindex(values.index, fill_value="")
+    if genes_in == "rows":
+        matrix = Matrix(values, by_column, by_row)
+    else:
+        matrix = Matrix(values.T, by_row, by_column)
+    matrix.notes.append(f"The genes were read from the {genes_in}.")
+    if described:
+        names = listed(table.header[i] for i in described)
+        matrix.notes.append(f"These columns were read as annotations, not as values: {names}.")
+    return _tidied(matrix, table.name)
+
+
+def _require_rows(table: Table, from_geo: bool) -> None:
+    if table.n_rows:
+        return
+    if from_geo:
+        raise InputError(
+            f"{table.name} describes samples but holds no values, as is usual for RNA-seq. "
+            "Download the counts from the series' supplementary files, read those, and give this "
+            "file as samples."
+        )
+    raise InputError(f"{table.name} has a header but no rows of values.")
+
+
+def _require_values(table: Table, columns: Sequence[object]) -> None:
+    if not columns:
+        raise InputError(
+            f"{table.name} has no columns of expression values, only {listed(table.header)}. Give "
+            "a table with a number for each gene and sample; a sample sheet goes in samples."
+        )
+
+
+def _gct_annotations(table: Table) -> tuple[int, int | None]:
+    """Count the annotation columns and rows that a GCT file declares, and check its size."""
+    if len(table.preamble) < 2 or not re.fullmatch(r"#1[.,][23]", table.preamble[0][0]):
+        return 0, None
+    sizes = [int(size) for size in re.findall(r"\d+", " ".join(table.preamble[1]))]
+    if len(sizes) not in (2, 4):
+        return 0, None
+    n_genes, n_samples, n_described, n_above = sizes if len(sizes) == 4 else (*sizes, 1, 0)
+    found = (table.n_rows - n_above, len(table.header) - 1 - n_described)
+    if found != (n_genes, n_samples):
+        raise InputError(
+            f"{table.name} declares {n_genes:,} genes and {n_samples:,} samples, but holds "
+            f"{found[0]:,} and {found[1]:,}. Download it again, or correct its second line."
+        )
+    return n_described, n_above
+
+
+def _with_header(table: Table) -> Table:
+    """Give headings to HTSeq's and STAR's files, whose first row is already data."""
+    corner, *cells = table.header
+    if announces(corner, "identifier") or numeric_share(cells) != 1:
+        return table
+    if corner == "N_unmapped" and len(cells) == len(STAR_COLUMNS):
+        return table.headless(["gene", *STAR_COLUMNS])
+    if len(cells) == 1:
+        return table.headless(["gene", "value"])
+    if kind_of(corner) not in ("other", "title_case") or human_genes().current(corner):
+        raise InputError(
+            f"{table.name} has no header: its first row is {listed(table.header, 4)}. Add a row "
+            "that names the samples."
+        )
+    return table
+
+
+def _count_text_rows(table: Table, numeric_columns: list[int]) -> int:
+    """Count the rows below the header that describe the columns, such as a row of groups."""
+    columns = [index for index in numeric_columns if index > 0]
+    for count in range(table.n_rows if len(columns) > 1 else 0):
+        row = table.row(count)
+        if numeric_share(row[index] for index in columns) != 0:
+            return count
+    return 0
+
+
+def _are_row_numbers(cells: list[str]) -> bool:
+    return usual_kind(cells) == "position"
+
+
+def _find_id_column(table: Table, text: set[int]) -> int:
+    """Take the first column, unless it cannot name the rows and another can."""
+
+    def names_rows(index: int) -> bool:
+        cells = list(filter(None, table.texts(index)))
+        if len(set(cells)) <= len(cells) / 2 or _are_row_numbers(cells):
+            return False
+        return not any(looks_numeric(cell) and not cell.isdecimal() for cell in cells[:20])
+
+    headed = [i for i, heading in enumerate(table.header) if announces(heading, "identifier")]
+    return next(filter(names_rows, dict.fromkeys([0, *headed, *sorted(text)])), 0)
+
+
+def _row_labels(table: Table, key: int, others: list[int]) -> list[str]:
+    """Give the identifiers. Where one is blank, as in cBioPortal's files, another stands in."""
+    labels = ["" if label.lower() in NO_LABEL else label for label in table.texts(key)]
+    for index in others:
+        if all(labels):
+            break
+        if announces(table.header[index], "gene"):
+            labels = [a or b for a, b in zip(labels, table.texts(index), strict=True)]
+    return labels
+
+
+def _annotation_columns(
+    table: Table, others: list[int], text: set[int], genes_in: str
+) -> list[int]:
+    role = "about genes" if genes_in == "rows" else "about samples"
+    statistics = _SHORT_STATISTICS if "logfc" in map(simplified, table.header) else set()
+    return [
+        index
+        for index in others
+        if index in text
+        or announces(table.header[index], role)
+        or table.header[index] in statistics
+    ]
+
+
+def _parse_values(
+    table: Table, measured: list[int], labels: list[str], decimal: str
+) -> pd.DataFrame:
+    array = np.empty((len(measured), table.n_rows))
+    for position, index in enumerate(measured):
+        try:
+            array[position] = parse_numbers(table.column(index), decimal)
+        except NotANumberError as error:
+            row = error.args[0]
+            raise InputError(
+                f"In {table.name}, row '{labels[row]}' has '{table.texts(index)[row]}' in column "
+                f"'{table.header[index]}', which is not a number. Correct it, write NA if it is "
+                "missing, or name the column in ignore_columns."
+            ) from None
+    headings = text_index(table.header[index] for index in measured)
+    return pd.DataFrame(array, headings, text_index(labels), copy=False)
+
+
+def _tidied(matrix: Matrix, name: str) -> Matrix:
+    """Drop the rows that are no genes, refuse transcripts, and look for symbols."""
+    genes = matrix.values.columns
+    if usual_kind(genes) == "transcript":
+        raise InputError(
+            f"{name} lists transcripts, such as '{genes[0].split('|')[0]}', and pathways list "
+            "genes. Add them up by gene with tximport or pytximport, or use the gene-level file "
+            "(quant.genes.sf, genes.results)."
+        )
+    if not all(matrix.values.index):
+        raise InputError(f"{name} has a sample without a name. Name it, or remove it.")
+    unnamed = np.asarray(genes == "")
+    summaries = np.array([_SUMMARY_ROW.fullmatch(gene) is not None for gene in genes])
+    if unnamed.any():
+        matrix.notes.append(f"Left out {counted(int(unnamed.sum()), 'row')} without a gene name.")
+    if summaries.any():
+        matrix.notes.append(f"Left out the summary rows {listed(genes[summaries])}.")
+    if (dropped := unnamed | summaries).any():
+        matrix.values, matrix.genes = matrix.values.loc[:, ~dropped], matrix.genes.loc[~dropped]
+    if matrix.values.empty:
+        raise InputError(f"{name} names no genes. Say which column does, with id_column.")
+
+    matrix.genes = matrix.genes.map(lambda cell: "" if cell.lower() in NO_LABEL else cell)
+    if not any(announces(heading, "symbol") for heading in matrix.genes):
+        for _, cells in matrix.genes.items():
+            if usual_kind(cells) in ("other", "title_case") and gene_share(cells.tolist()) > 0.3:
+                matrix.genes = matrix.genes.assign(symbol=cells.to_numpy())
+                break
+    return matrix
