@@ -65,6 +65,7 @@ def _settings() -> Config:
             "log_level": logging.ERROR,
             "tornado_settings": {
                 "allow_remote_access": False,
+                "ws_ping_timeout": 30_000,  # Tornado complains of a longer one than the interval.
                 "headers": {"Content-Security-Policy": CONTENT_POLICY},
             },
         },
@@ -75,8 +76,12 @@ def _settings() -> Config:
             "preheat_kernel": True,
             "kernel_spec_manager_class": ThisPython,
         },
-        # The next visitor's kernel should not compete with this visitor's first paint.
-        VoilaKernelManager={"fill_delay": 3},
+        # Otherwise the login page offers to rewrite the user's own Jupyter password.
+        PasswordIdentityProvider={"allow_password_change": False},
+        VoilaKernelManager={
+            "fill_delay": 3,  # The next visitor's kernel should not slow this one's first paint.
+            "transport_encryption": "auto",  # Any local user could listen to a kernel otherwise.
+        },
     )
 
 

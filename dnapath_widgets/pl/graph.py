@@ -19,7 +19,7 @@ MAX_EDGES = 100
 MAX_LINKED_GENES = 60
 MAX_RIM_GENES = 24
 NODE_SIZES = (11, 32)
-EDGE_WIDTHS = (0.75, 7)
+EDGE_WIDTHS = (0.75, 6)
 
 
 @dataclass(frozen=True)

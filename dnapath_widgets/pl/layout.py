@@ -5,10 +5,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..core.design import Floats
+from ..core.design import Floats, Integers
 
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
-INSIDE_THE_RIM = 0.76
+INSIDE_THE_RIM = 0.78
+NUDGES = 8
 FARTHEST = 4
 
 
@@ -33,18 +34,34 @@ def _spread(links: tuple[tuple[str, str], ...]) -> tuple[list[str], Floats]:
     genes = list(graph)
     if not genes:
         return genes, np.empty((0, 2))
-    # Without a limit, separate components would fly apart and leave each other tiny.
-    steps = dict(nx.shortest_path_length(graph, weight=None))
+    steps = dict(nx.shortest_path_length(graph))
+    # Separate components would otherwise fly apart, and leave each other tiny.
     distances = {a: {b: steps[a].get(b, FARTHEST) for b in genes} for a in genes}
     wanted = np.array(list(nx.kamada_kawai_layout(graph, dist=distances).values()))
     spots = _sunflower(len(genes))
     _, chosen = linear_sum_assignment(wanted @ spots.T, maximize=True)
-    return genes, spots[chosen]
+    ends = np.array([[genes.index(gene) for gene in link] for link in links])
+    return genes, _step_aside(spots[chosen], ends)
 
 
 def _sunflower(count: int) -> Floats:
-    """Return evenly spaced points, of which few lie on the line between two others."""
+    """Return evenly spaced points on the unit disc."""
     turns = np.arange(count)
     radii = np.sqrt((turns + 0.5) / (count - 0.5))
     angles = turns * GOLDEN_ANGLE
     return np.column_stack([radii * np.cos(angles), radii * np.sin(angles)])
+
+
+def _step_aside(spots: Floats, ends: Integers) -> Floats:
+    """Nudge genes off the edges that pass by, which would otherwise seem to link them."""
+    points, leeway = spots, 0.35 / np.sqrt(len(spots))
+    for _ in range(NUDGES):
+        starts, spans = points[ends[:, 0]], points[ends[:, 1]] - points[ends[:, 0]]
+        offsets = points[:, np.newaxis] - starts
+        along = np.clip((offsets * spans).sum(axis=2) / (spans**2).sum(axis=1), 0, 1)
+        away = offsets - along[..., np.newaxis] * spans
+        gaps = np.linalg.norm(away, axis=2, keepdims=True)
+        # An edge's own ends have no gap, and so no direction to move in.
+        pushes = away / np.maximum(gaps, 1e-6) * np.maximum(2 * leeway - gaps, 0)
+        points = spots + np.clip(points + pushes.sum(axis=1) / 2 - spots, -leeway, leeway)
+    return points / max(1, np.linalg.norm(points, axis=1).max())

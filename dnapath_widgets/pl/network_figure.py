@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 N_EDGES = Option("n_edges", int, None, "How many of the strongest edges to draw.", minimum=1)
 INK = "#222222"
+PALE = 0.4
 HIDDEN_AXIS = {"visible": False, "range": [-1.15, 1.15]}
 
 
@@ -24,7 +25,7 @@ def network(
     """Draw how a pathway's wiring differs, as in Figures 3 and 4 of Grimes et al. (2019).
 
     An edge has the colour of the group where the association is stronger, and its width is its
-    score; it is dashed unless it is significant. A gene has the colour of the group that
+    score; it is pale unless it is significant. A gene has the colour of the group that
     expresses it more, its size is its fold change, and a ring marks it as rewired.
 
     Parameters
@@ -70,12 +71,8 @@ def _line(link: Link, nodes: dict[str, Node], colour: str) -> dict[str, Any]:
         "x": [start.x, (start.x + end.x) / 2, end.x],
         "y": [start.y, (start.y + end.y) / 2, end.y],
         "mode": "lines",
-        "line": {
-            "color": colour,
-            "width": link.width,
-            "dash": "solid" if link.significant else "7px,4px",
-        },
-        "opacity": 1 if link.significant else 0.5,
+        "line": {"color": colour, "width": link.width},
+        "opacity": 1 if link.significant else PALE,
         "hoverinfo": ["skip", "text", "skip"],
         "hovertext": literal(link.description),
         "showlegend": False,
@@ -113,8 +110,7 @@ def _legend(colours: dict[str, str]) -> list[dict[str, Any]]:
         }
         for group, colour in colours.items()
     ]
-    keys.append(
-        {"name": "Not significant", "mode": "lines", "line": {"color": NEUTRAL, "dash": "7px,4px"}}
-    )
+    pale = {"mode": "lines", "line": {"color": NEUTRAL, "width": 3}, "opacity": 2 * PALE}
+    keys.append({"name": "Pale: not significant", **pale})
     keys.append({"name": "Rewired gene", "mode": "markers", "marker": ring})
     return [{"x": [None], "y": [None], **key} for key in keys]

@@ -40,11 +40,11 @@ def overview_spec(result: Result) -> dict[str, Any]:
     tested = "pathway" in result.legend.levels
     table["height"] = -np.log10(table["pvalue"].clip(lower=1e-300)) if tested else table["n_genes"]
     found = table["padj"] <= SIGNIFICANCE
-    others = "Not significant" if tested else "Not tested"
     return {
         "data": [
-            _points(table[~found], others, {"color": NEUTRAL, "size": 6, "opacity": 0.55}),
-            _points(table[found], f"FDR ≤ {SIGNIFICANCE:.0%}", {"color": SIGNIFICANT, "size": 8}),
+            _points(table[~found], color=NEUTRAL, size=6, opacity=0.55) | {"showlegend": False},
+            _points(table[found], color=SIGNIFICANT, size=8)
+            | {"name": f"FDR ≤ {SIGNIFICANCE:.0%}"},
         ],
         "layout": {
             "xaxis": {"title": {"text": "Rewiring score"}, "zeroline": False},
@@ -56,12 +56,11 @@ def overview_spec(result: Result) -> dict[str, Any]:
     }
 
 
-def _points(table: pd.DataFrame, name: str, marker: dict[str, Any]) -> dict[str, Any]:
+def _points(table: pd.DataFrame, **marker: Any) -> dict[str, Any]:
     table = table.dropna(subset=["score", "height"])
     return {
         "type": "scatter",
         "mode": "markers",
-        "name": name,
         "marker": marker,
         "x": table["score"].tolist(),
         "y": table["height"].tolist(),

@@ -1,3 +1,4 @@
+from .download import Download as Download
 from .explorer import Explorer as Explorer
 from .network import Network as Network
 from .pair import PairPicker as PairPicker

@@ -21,13 +21,12 @@ COMMON = re.compile(
 
 @dataclass(frozen=True)
 class Column:
-    """One column on screen. A `minor` one gives way when the table is narrow."""
+    """One column on screen. table.css says which give way when a table is narrow."""
 
     name: str
     heading: str
     help: str
     kind: Literal["name", "word", "number"] = "number"
-    minor: bool = False
     colour: str | None = None
 
 
@@ -58,7 +57,7 @@ def gene_columns(detail: Detail) -> list[Column]:
         Column("score", "Score", "How much the gene's links differ between the groups."),
         *_tests(detail.result, "gene"),
         Column("log2fc", "log2 FC", f"The log2 fold change in expression: {second} over {first}."),
-        Column("de_pvalue", "DE p", "The p-value of a difference in expression.", minor=True),
+        Column("de_pvalue", "DE p", "The p-value of a difference in expression."),
         *_own(detail.genes),
     ]
 
@@ -76,13 +75,13 @@ def edge_columns(detail: Detail) -> list[Column]:
         *associations,
         Column("score", "Score", legend.edge_score),
         *_tests(detail.result, "edge"),
-        Column("change", "Change", change, "word", minor=True),
+        Column("change", "Change", change, "word"),
         *_own(detail.edges),
     ]
 
 
 def _pvalue(others: str) -> Column:
-    return Column("pvalue", "p", f"The p-value, not adjusted for the other {others}.", minor=True)
+    return Column("pvalue", "p", f"The p-value, not adjusted for the other {others}.")
 
 
 def _tests(result: Result, level: str) -> list[Column]:

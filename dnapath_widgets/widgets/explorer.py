@@ -8,6 +8,7 @@ import ipywidgets as w
 import pandas as pd
 
 from ..results.result import Result, load
+from .download import Download
 from .network import Network
 from .pair import PairPicker
 from .parts import Group, View, box, script, set_class, stylesheet
@@ -91,7 +92,9 @@ class Explorer(Group):
         tabs = w.Tab([Overview(state), Notes(state)], titles=["Overview", "Notes"])
         views = [PathwayTable(state), Network(state), tabs, GeneTable(state), EdgeTable(state)]
         name = w.HTML("<h1>dnapath</h1>")
-        header = box([name, self.toggle, Summary(state), PairPicker(state)], "dp-header")
+        header = box(
+            [name, self.toggle, Summary(state), PairPicker(state), Download(state)], "dp-header"
+        )
         stage = box([Welcome(state, "dp-welcome"), box(views, "dp-results")], "dp-stage")
         body = box([self._sidebar, stage], "dp-body")
         super().__init__(state, [header, Alert(state), body], "dp-explorer")
@@ -111,4 +114,6 @@ class Explorer(Group):
 
     def _fold(self, change: Any) -> None:
         with self.state.acting():
-            set_class(self, "dp-unfolded", change.new and self.setup is not None)
+            if change.new:
+                self._sidebar.children = [self.setup]
+            set_class(self, "dp-unfolded", change.new)

@@ -8,7 +8,8 @@ from dataclasses import asdict
 from typing import Any
 
 import traitlets as t
-from ipycytoscape import CytoscapeWidget
+from ipycytoscape import CytoscapeWidget, Graph
+from ipywidgets import widget_serialization
 
 from ..pl.detail import Detail
 from ..pl.graph import MAX_EDGES, differential_graph, usual_edge_count
@@ -54,6 +55,11 @@ class Drawing(View):
         }
 
 
+class Canvas(CytoscapeWidget):
+    # The base class would open a default graph, replace it at once and never close it.
+    graph = t.Instance(Graph, allow_none=True).tag(sync=True, **widget_serialization)
+
+
 class Network(Group):
     """The selected pathway's differential network. A click selects a gene or an edge.
 
@@ -62,11 +68,12 @@ class Network(Group):
 
     def __init__(self, state: State) -> None:
         self.drawing = Drawing(state)
-        self.canvas = CytoscapeWidget(
+        self.canvas = Canvas(
             cytoscape_layout={"name": "preset", "fit": False},
             # The drawing is stretched to fit, and the wheel should scroll the notebook.
             user_zooming_enabled=False,
             user_panning_enabled=False,
+            pixel_ratio=2.0,  # Labels are blurred at 1.
             _dom_classes=("dp-canvas",),
         )
         super().__init__(state, [self.drawing, self.canvas], "dp-panel", "dp-network")

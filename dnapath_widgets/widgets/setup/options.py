@@ -1,6 +1,6 @@
 """The rarer choices: the study's design, and controls built from `Option` records."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -51,6 +51,8 @@ class OptionSection(Section):
     controls
         By the option's name.
     """
+
+    children: Sequence[w.Widget]
 
     def __init__(self, options: Iterable[Option] = ()) -> None:
         super().__init__("", [])

@@ -99,8 +99,13 @@ class Runner(View):
                 self._estimator.submit(self._estimate, prepared, outdated)
 
     def _estimate(self, prepared: Plan, outdated: Event) -> None:
-        if not outdated.is_set() and not self.running:
-            self._announce(outdated, estimate=duration(prepared.seconds()))
+        if outdated.is_set() or self.running:
+            return
+        try:
+            estimate = duration(prepared.seconds())
+        except Exception as error:
+            estimate = in_plain_words(error)
+        self._announce(outdated, estimate=estimate)
 
     def _run(self, keywords: dict[str, Any], cancelled: Event) -> None:
         shown = monotonic()
@@ -138,9 +143,10 @@ class Runner(View):
 
 def _outlook(prepared: Plan) -> str:
     skipped = f" ({len(prepared.skipped):,} skipped)" if len(prepared.skipped) else ""
+    verb = "matches" if len(prepared.members) == 1 else "match"
     return (
-        f"{counted(len(prepared.members), 'pathway')} to test{skipped} "
-        f"in {counted(len(prepared.values), 'sample')}"
+        f"{counted(len(prepared.members), 'pathway')} {verb} the data{skipped}. "
+        f"{counted(len(prepared.values), 'sample')} will be compared."
     )
 
 

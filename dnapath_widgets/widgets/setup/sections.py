@@ -95,7 +95,7 @@ class PathwaySection(Section):
         self.menu = w.Dropdown(options=list(offered), description="From")
         self.search = w.Text(
             description="Search",
-            placeholder="All, or such as “signaling”",
+            placeholder="Words in their names",
             tooltip="Test only the pathways with these words in their names",
         )
         self._count = Hint()

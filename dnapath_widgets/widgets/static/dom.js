@@ -22,6 +22,10 @@ function follow(model, traits, draw) {
   draw();
 }
 
+function uniqueId() {
+  return `dp-${Math.random().toString(36).slice(2)}`;
+}
+
 function swatch(colour) {
   return element("i", { class: "dp-swatch", style: colour && `background: ${colour}` });
 }
@@ -32,10 +36,10 @@ function onResize(node, signal, callback) {
   signal.addEventListener("abort", () => observer.disconnect());
 }
 
+/** A theme is a stylesheet, which arrives some time after Jupyter has announced it. */
 function onThemeChange(signal, callback) {
-  const observer = new MutationObserver(callback);
-  observer.observe(document.body, { attributeFilter: ["data-jp-theme-name"] });
-  signal.addEventListener("abort", () => observer.disconnect());
+  const onLoad = ({ target }) => target instanceof HTMLLinkElement && callback();
+  document.addEventListener("load", onLoad, { capture: true, signal });
 }
 
 /** Read the page's theme, for canvases and plots, which CSS does not reach. */

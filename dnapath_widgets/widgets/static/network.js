@@ -1,4 +1,4 @@
-const MARGIN = { x: 46, top: 22, bottom: 34 };
+const MARGIN = { x: 46, top: 26, bottom: 34 };
 const ROOMY = 4200; // Square pixels a gene, below which the drawing shrinks.
 
 function styles({ ink, muted, paper, accent, font }, scale) {
@@ -24,10 +24,10 @@ function styles({ ink, muted, paper, accent, font }, scale) {
     "node[!linked][!rewired]": { "background-opacity": 0.45, color: muted },
     "node[?rewired]": { "border-color": ink, "border-width": 3, "font-weight": "bold" },
     edge: { width: (edge) => scale * edge.data("width"), "line-color": "data(colour)" },
-    "edge[!significant]": { "line-style": "dashed", "line-dash-pattern": [7, 4], opacity: 0.5 },
+    "edge[!significant]": { opacity: 0.4 },
     "node.faded": { opacity: 0.35 },
-    "edge.faded": { opacity: 0.12 },
-    ".chosen": { ...halo, opacity: 1 },
+    "edge.faded": { opacity: 0.08 },
+    ".chosen": halo,
     "node.chosen": { "underlay-shape": "ellipse" },
     ":active": { "overlay-opacity": 0 },
     core: { "active-bg-opacity": 0 },
@@ -138,7 +138,7 @@ function legend(colours = []) {
   if (!groups.length) return [];
   return [
     ...groups,
-    key("dashed", "Not significant", "Solid edges have an adjusted p-value of 0.05 or less"),
+    key("pale", "Pale: not significant", "Bold edges have an adjusted p-value of 0.05 or less"),
     key("ring", "Rewired gene", "Its links differ, with an adjusted p-value of 0.05 or less"),
     element("li", {}, "Width: score"),
     element("li", {}, "Size: fold change"),

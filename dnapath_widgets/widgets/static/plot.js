@@ -17,8 +17,9 @@ function loadPlotly(model) {
 function themed(layout, colours) {
   const axis = (given) => ({
     ...given,
-    title: { ...given?.title, standoff: 6 },
+    title: { ...given?.title, standoff: 6, font: { size: 11 } },
     gridcolor: colours.line,
+    ticklabelstandoff: 3,
     automargin: true,
   });
   return {
@@ -26,7 +27,7 @@ function themed(layout, colours) {
     xaxis: axis(layout.xaxis),
     yaxis: axis(layout.yaxis),
     font: { color: colours.muted, family: colours.font, size: 11 },
-    modebar: { bgcolor: "transparent", color: colours.muted, activecolor: colours.ink },
+    modebar: { bgcolor: colours.paper, color: colours.muted, activecolor: colours.ink },
     margin: { l: 40, r: 10, t: 24, b: 34 },
     paper_bgcolor: "transparent",
     plot_bgcolor: "transparent",

@@ -9,7 +9,7 @@ const KEYS = {
   Home: ["turn", -FAR],
 };
 
-const cellClass = (column) => `dp-${column.kind}${column.minor ? " dp-minor" : ""}`;
+const ofColumn = (column) => ({ class: `dp-${column.kind}`, "data-column": column.name });
 
 /** A click sorts one way, the next the other way, and a third restores the first order. */
 function heading(model, column) {
@@ -26,19 +26,18 @@ function heading(model, column) {
     column.heading,
   );
   const order = sorted ? (descending ? "descending" : "ascending") : null;
-  return element("th", { scope: "col", class: cellClass(column), "aria-sort": order }, button);
+  return element("th", { scope: "col", "aria-sort": order, ...ofColumn(column) }, button);
 }
 
 function bodyRow(model, row, id, index) {
   const { columns } = model.get("page");
   const cells = row.cells.map((text, i) => {
-    const found = row.significant && columns[i].name === "padj" ? " dp-significant" : "";
     const title = columns[i].kind === "name" ? text : null;
-    return element("td", { class: cellClass(columns[i]) + found, title }, text);
+    return element("td", { title, ...ofColumn(columns[i]) }, text);
   });
   const onclick = () => act(model, "select", row.key);
   const aria = { "aria-selected": row.selected, "aria-rowindex": index };
-  return element("tr", { id, onclick, ...aria }, ...cells);
+  return element("tr", { id, onclick, "data-significant": row.significant, ...aria }, ...cells);
 }
 
 function pager(model) {
@@ -79,7 +78,7 @@ function header(model) {
 }
 
 function render({ model, el, signal }) {
-  const id = `dp-${Math.random().toString(36).slice(2)}`;
+  const id = uniqueId();
   const [head, body] = [element("thead"), element("tbody")];
   const label = model.get("page").title;
   const grid = element("table", { role: "grid", tabindex: 0, "aria-label": label }, head, body);

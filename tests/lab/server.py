@@ -1,0 +1,36 @@
+"""Starts ``dnapath dashboard`` as a user would."""
+
+import re
+import socket
+import subprocess
+import sys
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+LAUNCH = "import sys; from dnapath_widgets.cli import main; sys.exit(main())"
+
+
+@dataclass
+class Dashboard:
+    process: subprocess.Popen
+    address: str
+
+    @property
+    def origin(self):
+        return self.address.partition("/?")[0]
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+@contextmanager
+def dashboard(*arguments, **keywords):
+    command = [sys.executable, "-c", LAUNCH, "dashboard", "--port", str(free_port()), *arguments]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **keywords) as process:
+        try:
+            yield Dashboard(process, re.search(r"http\S+", process.stdout.readline())[0])
+        finally:
+            process.terminate()

@@ -1,0 +1,71 @@
+"""Small results whose findings are planted, for the tests of figures and widgets."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+import dnapath_widgets as dw
+
+MARKUP = "<img src=x onerror=alert(1)> $x$ & co"
+GROUP_SIZE = 200  # So many that what is planted is beyond doubt.
+GENES = [f"g{number:02}" for number in range(120)]
+PATHWAYS = {"Planted": GENES[:8], "Quiet": GENES[8:40], MARKUP: [*GENES[40:45], MARKUP]}
+
+
+def cohort(groups=("left", "right")):
+    """g00 and g01 go together in the first group alone, and g02 is high in the second."""
+    size = GROUP_SIZE
+    noise = np.random.default_rng(0).normal(8, 1, (size * len(groups), len(GENES) + 1))
+    data = pd.DataFrame(noise, columns=[*GENES, MARKUP]).rename(index="s{:03}".format)
+    data.iloc[:size, 1] = 0.95 * (data.iloc[:size, 0] - 8) + 0.3 * (data.iloc[:size, 1] - 8) + 8
+    data.iloc[size : 2 * size, 2] += 3
+    return data.assign(side=pd.Categorical(np.repeat(groups, size), groups))
+
+
+def compare(data, pathways):
+    return dw.compare(
+        data,
+        pathways,
+        groupby="side",
+        measure="pearson",
+        scale="log",
+        n_permutations=199,
+        max_permutations=199,
+        progress=False,
+    )
+
+
+@cache
+def planted(groups=("left", "right")):
+    return compare(cohort(groups), PATHWAYS)
+
+
+@cache
+def all_genes():
+    return compare(cohort(), None)
+
+
+@cache
+def no_difference():
+    """Both groups hold the same values."""
+    data = cohort()
+    data.iloc[GROUP_SIZE:, :-1] = data.iloc[:GROUP_SIZE, :-1].to_numpy()
+    return compare(data, PATHWAYS)
+
+
+@cache
+def untested():
+    """As from a method that has columns of its own, and p-values at no level."""
+    contents = planted()._contents
+    blank = {"pvalue": np.nan, "padj": np.nan}
+    return dw.Result(
+        replace(
+            contents,
+            pathways=contents.pathways.assign(**blank),
+            genes=contents.genes.assign(**blank, hub_score=0.5),
+            edges=contents.edges.assign(**blank, verdict="+/0"),
+            legend=replace(contents.legend, levels=()),
+        )
+    )

@@ -1,0 +1,68 @@
+import numpy as np
+import pytest
+
+import dnapath_widgets as dw
+from tests.pl import results
+
+
+def points(figure):
+    return {
+        name: (x, y, trace.name)
+        for trace in figure.data
+        for name, x, y in zip(trace.customdata, trace.x, trace.y, strict=True)
+    }
+
+
+def test_the_overview_puts_each_pathway_at_its_score_and_significance():
+    drawn = points(dw.pl.overview(results.planted()))
+    table = results.planted().pathways
+    assert set(drawn) == set(table.index)
+    for name, row in table.iterrows():
+        assert drawn[name][:2] == pytest.approx((row["score"], -np.log10(row["pvalue"])))
+        assert (drawn[name][2] == "FDR ≤ 5%") == (row["padj"] <= 0.05)
+
+
+def test_the_overview_of_untested_pathways_plots_their_sizes():
+    assert points(dw.pl.overview(results.untested()))["Quiet"][1] == 32
+
+
+def test_the_network_draws_the_edges_that_were_asked_for():
+    figure = dw.pl.network(results.planted(), "Planted", n_edges=3)
+    lines = [trace for trace in figure.data if trace.mode == "lines" and trace.hovertext]
+    (genes,) = (trace for trace in figure.data if trace.mode == "markers+text")
+    assert len(lines) == 3
+    assert sorted(genes.text) == results.GENES[:8]
+    ends = {genes.text[genes.x.index(x)] for x in lines[0].x[::2]}
+    assert ends == {"g00", "g01"}
+
+
+def test_names_with_markup_stay_text():
+    result = results.planted((results.MARKUP, "plain"))
+    figure = dw.pl.network(result, results.MARKUP)
+    texts = str(figure.to_dict()["data"]) + figure.layout.title.text
+    texts += str([trace.hovertext for trace in dw.pl.overview(result).data])
+    assert "&lt;img" in texts
+    assert "<img" not in texts
+    assert "$" not in texts
+
+
+def test_pages_offer_no_upload(tmp_path):
+    figure = dw.pl.overview(results.planted())
+    figure.write_html(tmp_path / "page.html", include_plotlyjs=False, config={"scrollZoom": True})
+    page = (tmp_path / "page.html").read_text(encoding="utf-8")
+    assert '"showSendToCloud": false' in page
+    assert '"scrollZoom": true' in page
+    assert '"showSendToCloud": false' in figure.to_html(include_plotlyjs=False)
+
+
+@pytest.mark.parametrize(
+    ("keywords", "message"),
+    [
+        ({"pathway": "Plantd"}, "nearest names are 'Planted'"),
+        ({"pathway": "Planted", "pair": ("left", "up")}, "groups of 'left' and 'right'"),
+        ({"pathway": "Planted", "n_edges": 0}, "n_edges must be a whole number from 1"),
+    ],
+)
+def test_bad_arguments_name_the_remedy(keywords, message):
+    with pytest.raises(dw.InputError, match=message):
+        dw.pl.network(results.planted(), **keywords)

@@ -1,0 +1,159 @@
+from dataclasses import replace
+from threading import Event
+
+import pandas as pd
+import pytest
+
+import dnapath_widgets as dw
+from dnapath_widgets.core.measures import MEASURES
+from dnapath_widgets.core.options import Option
+from dnapath_widgets.widgets.setup import runner
+from tests.pl import results
+
+
+@pytest.fixture
+def open_setup(state):
+    opened = []
+
+    def open_setup(data=None, **keywords):
+        data = results.cohort() if data is None else data
+        opened.append(dw.widgets.Setup(state, data, results.PATHWAYS, **keywords))
+        return opened[-1]
+
+    yield open_setup
+    for setup in opened:
+        setup.close()
+
+
+@pytest.fixture
+def setup(open_setup):
+    return open_setup()
+
+
+def problem(setup):
+    setup.runner.check().result()
+    return setup.runner.problem
+
+
+def test_run_gives_what_compare_gives(setup):
+    setup.network.measure.value = "spearman"
+    setup.options.controls["n_permutations"].value = "49"
+    setup.options.controls["norm"].value = "inf"
+    setup.runner.run().join()
+    expected = dw.compare(
+        results.cohort(),
+        results.PATHWAYS,
+        groupby="side",
+        measure="spearman",
+        n_permutations=49,
+        norm=float("inf"),
+        progress=False,
+    )
+    pd.testing.assert_frame_equal(setup.state.result.pathways, expected.pathways)
+    assert not setup.runner.running
+
+
+def test_the_match_count_and_the_time_come_before_the_run(setup):
+    estimated = Event()
+    setup.options.controls["min_genes"].value = "7"
+    setup.runner.observe(lambda change: change.new and estimated.set(), "estimate")
+    assert problem(setup) == ""
+    assert setup.runner.outlook.startswith("2 pathways match the data (1 skipped). 400 samples")
+    assert estimated.wait(120)
+    assert setup.runner.estimate.startswith("about ")
+
+
+def test_groups_come_with_their_sizes_and_tiny_ones_are_not_ticked(setup):
+    setup.data.menu.value = "Example: leukaemia"
+    assert setup.groups.column.options == ("lineage", "subtype", "sex", "relapse")
+    setup.groups.column.value = "subtype"
+    sizes = dw.example().obs["subtype"].value_counts()
+    notes = {item["name"]: int(item["note"].split()[0]) for item in setup.groups.groups.items}
+    assert notes == sizes.to_dict()
+    assert set(setup.keywords()["groups"]) == set(sizes.index[sizes >= 3]) != set(sizes.index)
+
+
+def test_a_numeric_column_of_a_dataframe_can_hold_the_groups(open_setup):
+    setup = open_setup(results.cohort().assign(side=[0, 1] * results.GROUP_SIZE), groupby="side")
+    assert setup.keywords()["groups"] == ["0", "1"]
+    assert "side" not in setup.keywords()["data"].var_names
+
+
+def test_mistakes_are_explained_before_the_run_and_go_when_mended(setup):
+    for control, wrong, message in [
+        (setup.groups.groups, ["left"], "Tick two or more groups"),
+        (setup.pathways.search, "zebra", "No pathway's name has “zebra”"),
+        (setup.options.controls["seed"], "one", "seed must be a whole number"),
+        (setup.options.controls["min_genes"], "200", "min_genes"),
+        (setup.design.paired_by, "side", "paired_by needs one sample"),
+    ]:
+        right, control.value = control.value, wrong
+        assert message in problem(setup)
+        control.value = right
+    assert problem(setup) == ""
+
+
+def test_data_without_groups_say_so(open_setup):
+    assert "No column" in problem(open_setup(results.cohort().drop(columns="side")))
+
+
+@pytest.mark.parametrize(
+    ("source", "keywords", "message"),
+    [
+        ([1, 2], {}, "not a list"),
+        (None, {"groupby": "linage"}, "The columns are 'lineage'"),
+        (pd.DataFrame({"g": ["1", "2", "oops"]}), {}, "'oops'"),
+    ],
+)
+def test_bad_arguments_raise_at_once(source, keywords, message):
+    with pytest.raises(dw.InputError, match=message):
+        dw.explore(source, **keywords)
+
+
+def test_a_new_measure_brings_its_own_options(open_setup, monkeypatch):
+    option = Option("bins", int, 5, "How many bins.", minimum=2)
+    measure = replace(MEASURES["pearson"], name="binned", summary="<b>Bins", options=(option,))
+    monkeypatch.setitem(MEASURES._records, "binned", measure)
+    setup = open_setup()
+    setup.network.measure.value = "binned"
+    setup.own_options.controls["bins"].value = "9"
+    assert setup.keywords()["bins"] == 9
+    assert setup.network.children[-1].value == "&lt;b&gt;Bins"
+    setup.network.measure.value = "pearson"
+    assert "bins" not in setup.keywords()
+
+
+def test_cancel_stops_the_work_and_keeps_the_previous_result(setup):
+    under_way = Event()
+    setup.runner.observe(lambda change: change.new and under_way.set(), "progress")
+    setup.data.menu.value = "Example: leukaemia"
+    setup.pathways.menu.value = dw.reactome().source
+    setup.options.controls["n_permutations"].value = "1000000"
+    thread = setup.runner.run()
+    assert under_way.wait(120)
+    assert setup.runner.run() is None
+    setup.runner.cancel()
+    assert (setup.runner.running, setup.runner.outcome) == (False, "Cancelled.")
+    thread.join(20)
+    assert not thread.is_alive()
+    assert setup.state.result is results.planted()
+
+
+def test_a_run_that_ends_just_after_cancel_is_dropped(setup, monkeypatch):
+    cancelled, late = Event(), results.no_difference()
+    monkeypatch.setattr(runner, "compare", lambda **_: cancelled.wait(20) and late)
+    thread = setup.runner.run()
+    setup.runner.cancel()
+    cancelled.set()
+    thread.join()
+    assert setup.state.result is results.planted()
+
+
+def test_a_failed_run_says_why_and_keeps_the_previous_result(setup):
+    setup.options.controls["min_genes"].value = "200"
+    setup.runner.run().join()
+    assert "min_genes" in setup.state.error
+    assert (setup.state.result, setup.runner.running) == (results.planted(), False)
+    setup.options.controls["min_genes"].value = ""
+    setup.runner.run().join()
+    assert setup.state.result is not results.planted()

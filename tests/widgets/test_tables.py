@@ -1,0 +1,119 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import dnapath_widgets as dw
+from dnapath_widgets.widgets import EdgeTable, GeneTable, PathwayTable, State
+from dnapath_widgets.widgets.paging import Pager
+from tests.pl import results
+
+
+def keys(table, **wanted):
+    return [row["key"] for row in table.page["rows"] if wanted.items() <= row.items()]
+
+
+def headings(table):
+    return [column["heading"] for column in table.page["columns"]]
+
+
+def test_tables_follow_the_pathway(state):
+    pathways, genes, edges = PathwayTable(state), GeneTable(state), EdgeTable(state)
+    pathways.select("Quiet")
+    assert keys(pathways, selected=True) == ["Quiet"]
+    assert sorted(genes.rows["gene"]) == results.PATHWAYS["Quiet"]
+    assert (edges.page["total"], len(edges.page["rows"])) == (496, 10)
+
+
+def test_cells_show_the_results_numbers_under_the_groups_names(state):
+    edges = EdgeTable(state)
+    state.pair = ("right", "left")
+    shown = dict(zip(headings(edges), edges.page["rows"][0]["cells"], strict=True))
+    top = state.result.edges("Planted").iloc[0]
+    for heading, column in {"left": "assoc1", "right": "assoc2", "Adj. p": "padj"}.items():
+        assert float(shown[heading].replace("−", "-")) == pytest.approx(top[column], rel=0.005)
+    assert (shown["Gene 1"], shown["Gene 2"], shown["Change"]) == ("g00", "g01", "gained")
+
+
+def test_a_gene_narrows_the_edges_until_they_are_widened(state):
+    genes, edges = GeneTable(state), EdgeTable(state)
+    genes.select("g03")
+    assert edges.page["scope"] == "of g03"
+    assert [("g03" in key) for key in keys(edges)] == [True] * 7
+    edges.widen()
+    assert (edges.page["total"], keys(genes, selected=True)) == (28, [])
+
+
+def test_an_edge_marks_its_genes_and_is_brought_into_view(state):
+    genes, edges = GeneTable(state), EdgeTable(state)
+    last = edges.rows.iloc[-1][["gene1", "gene2"]].tolist()
+    edges.search("nothing has this")
+    assert "Nothing matches" in edges.page["empty"]
+    state.edge = last
+    assert (keys(edges, selected=True), edges.page["start"]) == ([last], 20)
+    assert sorted(keys(genes, selected=True)) == last
+
+
+def test_search_takes_every_word_literally_and_in_any_case(state):
+    edges, pathways = EdgeTable(state), PathwayTable(state)
+    edges.search("G05 g02")
+    pathways.search("alert(1")
+    assert (keys(edges), keys(pathways)) == ([["g02", "g05"]], [results.MARKUP])
+
+
+def test_searching_a_gene_lists_its_pathways(state):
+    pathways = PathwayTable(state)
+    pathways.search("g20")
+    assert keys(pathways) == ["Quiet"]
+
+
+@pytest.mark.parametrize("column", ["score", "label2", "after"])
+@pytest.mark.parametrize("descending", [False, True])
+def test_sorting_orders_all_pages(state, column, descending):
+    edges = EdgeTable(state)
+    values = edges.rows[column].tolist()
+    edges.sort(column, descending)
+    assert edges.rows[column].tolist() == sorted(values, reverse=descending)
+    edges.sort(None)
+    assert edges.rows[column].tolist() == values
+
+
+@pytest.mark.parametrize(("descending", "order"), [(False, [2, 0, 3, 1]), (True, [0, 3, 2, 1])])
+def test_missing_values_sort_last_and_ties_keep_their_order(descending, order):
+    pager = Pager()
+    pager.arrange(np.ones(4, dtype=bool), pd.Series([2, np.nan, 1, 2]), descending)
+    assert pager.rows.tolist() == order
+
+
+def test_paging_stops_at_both_ends(state):
+    edges = EdgeTable(state)
+    edges.turn(99)
+    assert (edges.page["start"], len(edges.page["rows"])) == (20, 8)
+    edges.turn(-99)
+    assert edges.page["start"] == 0
+
+
+def test_stepping_crosses_pages_and_resizing_keeps_the_selection_in_view(state):
+    genes = GeneTable(state)
+    genes.fit(3)
+    for _ in range(5):
+        genes.step(1)
+    assert (state.gene, genes.page["start"]) == (genes.rows["gene"].iloc[4], 3)
+    genes.fit(2)
+    assert keys(genes, selected=True) == [state.gene]
+
+
+def test_a_methods_own_columns_are_shown_and_missing_tests_are_not():
+    state = State(results.untested())
+    assert headings(PathwayTable(state)) == ["Pathway", "Genes", "Score"]
+    assert headings(GeneTable(state)) == ["Gene", "Score", "log2 FC", "DE p", "Hub score"]
+    assert EdgeTable(state).page["rows"][0]["cells"][-1] == "+/0"
+    assert state.error == ""
+
+
+def test_genes_that_share_a_symbol_are_told_apart():
+    data = dw.example()[:, :4].copy()
+    data.var_names = ["p1", "p2", "p3", "p4"]
+    data.var["symbol"] = ["SAME", "SAME", "B", "C"]
+    result = dw.compare(data, None, groupby="lineage", n_permutations=9, progress=False)
+    labels = GeneTable(State(result)).rows["label"]
+    assert sorted(labels) == ["B", "C", "SAME (p1)", "SAME (p2)"]
