@@ -16,3 +16,11 @@ def listed(names: Iterable[object], limit: int = 8) -> str:
     if len(quoted) < 2:
         return quoted[0] if quoted else "none"
     return f"{', '.join(quoted[:-1])} and {quoted[-1]}"
+
+
+def roughly(seconds: float) -> str:
+    """Write an estimated duration: ``about 12 minutes``."""
+    for unit, length in (("day", 86_400), ("hour", 3_600), ("minute", 60)):
+        if seconds >= 1.5 * length:
+            return f"about {counted(round(seconds / length), unit)}"
+    return f"about {counted(max(round(seconds), 1), 'second')}"

@@ -1,5 +1,6 @@
 """The one entry point of every analysis."""
 
+import sys
 from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Any
@@ -9,6 +10,7 @@ import pandas as pd
 from ..core.measures.custom import AssociationFunction
 from ..errors import InputError
 from ..results.result import Result
+from ..wording import roughly
 from . import options as shared
 from .annotations import Column, Columns
 from .collect import collect
@@ -154,5 +156,7 @@ def compare(
         seed=seed,
         **options,
     )
+    if progress is True and prepared.settings.is_slow:
+        print(f"This will take {roughly(prepared.seconds(n_jobs))}.", file=sys.stderr, flush=True)
     with progress_hook(progress) as hook:
         return collect(prepared, run_plan(prepared, hook, n_jobs, executor))

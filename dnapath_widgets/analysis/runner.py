@@ -10,9 +10,10 @@ from ..core.permutation import Outcome
 from ..core.pvalues import benjamini_hochberg
 from ..core.relabelling import Relabellings
 from ..results.contents import SIGNIFICANCE
+from .cost import cost_of
 from .plan import Plan
 from .progress import Hook, Meter
-from .workers import Workers, cost_of, start_workers
+from .workers import Workers, start_workers
 
 _BLOCK = 1024
 # Automatic follow-up aims for this adjusted p-value, and spends this share of the fixed run.

@@ -11,6 +11,7 @@ from ..core.measures import MEASURES, Measure
 from ..core.measures.custom import from_function
 from ..core.options import Option, settle
 from ..core.problem import Model, Problem
+from ..core.relabelling import USUAL_PERMUTATIONS
 from ..errors import InputError
 from ..methods import METHODS, Method
 from ..wording import listed
@@ -38,6 +39,10 @@ class Settings:
     def parameters(self) -> dict[str, Any]:
         measure = {} if self.measure is None else {"measure": self.measure.name}
         return {"method": self.method.name, **measure, **self.own, **self.shared}
+
+    @property
+    def is_slow(self) -> bool:
+        return _usual_permutations(self.method, self.measure) < USUAL_PERMUTATIONS
 
     def check_design(self, design: Design, groups: tuple[str, ...]) -> None:
         method = self.method
@@ -67,7 +72,7 @@ def settle_settings(method_name: object, chosen_measure: Any, given: Mapping[str
     _refuse_others(given, [*SHARED_OPTIONS, *options], method, measure)
     shared = settle(SHARED_OPTIONS, given)
     if shared["n_permutations"] is None:
-        usual = min(record.n_permutations for record in (method, measure) if record is not None)
+        usual = _usual_permutations(method, measure)
         shared["n_permutations"] = min(usual, shared["max_permutations"] or usual)
     for low, high in (("n_permutations", "max_permutations"), ("min_genes", "max_genes")):
         if shared[high] is not None and shared[high] < shared[low]:
@@ -75,6 +80,10 @@ def settle_settings(method_name: object, chosen_measure: Any, given: Mapping[str
                 f"{high} ({shared[high]:,}) is below {low} ({shared[low]:,}). Raise it."
             )
     return Settings(method, measure, shared, settle(options, given))
+
+
+def _usual_permutations(method: Method, measure: Measure | None) -> int:
+    return min(record.n_permutations for record in (method, measure) if record is not None)
 
 
 def _find_measure(method: Method, measure: Any) -> Measure | None:

@@ -4,16 +4,17 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, Executor, Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from functools import cache, partial
+from functools import partial
 from itertools import islice
 from math import ceil
 from time import monotonic
 
 import numpy as np
-from threadpoolctl import ThreadpoolController
 
 from ..core.design import Draws, Floats, Integers
 from ..core.permutation import Outcome, PermutationTest
+from .cores import single_threaded_blas, usable_cores
+from .cost import cost_of
 from .plan import Plan
 from .progress import Meter
 
@@ -22,11 +23,6 @@ _TASKS_PER_WORKER = 24
 _LEAST_SLICE = 32
 # An executor does not say how many workers it has.
 _EXECUTOR_WORKERS = 32
-
-
-def cost_of(n_genes: int) -> int:
-    """Return the relative cost of one relabelling, as timed for partial correlations."""
-    return 40 * n_genes + n_genes**2 + n_genes**3 // 100
 
 
 @dataclass(frozen=True)
@@ -124,26 +120,12 @@ class Workers:
             yield pieces, bundled
 
 
-def usable_cores() -> int:
-    """Count cores by affinity and container quota."""
-    from joblib import cpu_count
-
-    return cpu_count()
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    import scipy.linalg  # noqa: F401  SciPy's own BLAS must be loaded to be found.
-
-    return ThreadpoolController()
-
-
 @contextmanager
 def start_workers(
     plan: Plan, meter: Meter, n_jobs: int | None, executor: Executor | None
 ) -> Iterator[Workers]:
     with ExitStack() as stack:
-        stack.enter_context(_thread_pools().limit(limits=1))
+        stack.enter_context(single_threaded_blas())
         count = n_jobs or (usable_cores() if executor is None else _EXECUTOR_WORKERS)
         if executor is None:
             executor = stack.enter_context(ThreadPoolExecutor(count, "dnapath"))

@@ -5,7 +5,7 @@ import numpy as np
 from .design import Design, Floats
 
 
-def align(values: Floats, design: Design) -> Floats:
+def align(values: Floats, design: Design, seed: int = 0) -> Floats:
     """Give each gene the same spread and nearly the same mean in every group.
 
     Relabelled groups are otherwise mixtures, in which every two shifted genes correlate. Means

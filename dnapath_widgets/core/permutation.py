@@ -8,13 +8,13 @@ import numpy as np
 
 from .alignment import align
 from .design import Design, Draws, Floats, Integers
-from .problem import Description, Model, Problem
+from .problem import Description, Estimate, Model, Problem
 from .pvalues import Tally
-from .scores import LEVELS, score
+from .scores import LEVELS, Score
 
 # Batches are multiples of the kernels' width, stay in cache and end often enough to report.
 _BATCH_STEP = 8
-_BATCH_BYTES = 2**19
+_BATCH_BYTES = 2**20
 _BATCH_SECONDS = 0.02
 _ROUNDING = 1e-12
 
@@ -57,23 +57,28 @@ class PermutationTest:
 
         `advance` hears how many more relabellings are done, and stops the test by raising.
         """
-        values = np.ascontiguousarray(align(values, self.design) if self.aligned else values)
-        problem = Problem(values, self.design, self.aligned, self.seed, lambda: advance(0))
+        if self.aligned:
+            values = align(values, self.design, self.seed)
+        problem = Problem(
+            np.ascontiguousarray(values),
+            self.design,
+            self.aligned,
+            hold_tuning=self.aligned and self.levels != ("pathway",),
+            seed=self.seed,
+            checkpoint=lambda: advance(0),
+        )
         model = self.build(problem)
         started = perf_counter()
-        networks = model.estimate(self.design.observed)
-        batch_size = _batch_size(perf_counter() - started, networks.nbytes)
+        networks = model.estimate(self.design.observed).networks
+        batch_size = _batch_size(perf_counter() - started, networks.nbytes + values.nbytes // 4)
 
-        noise = _ROUNDING * float(np.abs(networks).max())
-        observed = score(networks, self.norm, noise, edge_sets)
-        tallies = {
-            level: Tally.of(observed[level][0]) for level in observed if level in self.levels
-        }
+        score = Score(self.norm, _ROUNDING * float(np.abs(networks).max()), edge_sets)
+        observed = score.at(self.levels, Estimate(networks))
+        tallies = {level: Tally.of(scores[0]) for level, scores in observed.items()}
         for start in range(0, len(draws), batch_size):
             batch = draws[start : start + batch_size]
-            scores = score(model.estimate(batch), self.norm, noise, edge_sets)
-            for level, tally in tallies.items():
-                tally.add(scores[level])
+            for level, scores in score.at(self.levels, model.estimate(batch)).items():
+                tallies[level].add(scores)
             advance(len(batch))
         return Outcome(tallies, model.describe(networks[0]) if describe else None)
 

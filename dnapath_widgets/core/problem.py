@@ -2,13 +2,34 @@
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
 
 from .design import Design, Draws, Floats, Networks
 
-Estimator: TypeAlias = Callable[[Draws], Networks]
+
+class Estimate(NamedTuple):
+    """The groups' networks under some relabellings.
+
+    Attributes
+    ----------
+    networks
+        Estimated from scratch, tuning included. They test the pathway.
+    held
+        Estimated with the tuning of the observed networks, if there is any to hold. They test
+        genes and edges, as a rewired block would otherwise retune and implicate all the rest.
+    """
+
+    networks: Networks
+    held: Networks | None = None
+
+    def map(self, transform: Callable[[Networks], Networks]) -> "Estimate":
+        held = None if self.held is None else transform(self.held)
+        return Estimate(transform(self.networks), held)
+
+
+Estimator: TypeAlias = Callable[[Draws], Estimate]
 
 
 @dataclass(frozen=True)
@@ -21,6 +42,8 @@ class Problem:
         Shape ``(samples, genes)``, finite and in C order.
     aligned
         The groups were aligned, so the estimator should not let them differ in tuning either.
+    hold_tuning
+        Genes or edges are tested on aligned groups, so `Estimate.held` is wanted.
     seed
         For estimators that draw random numbers.
     checkpoint
@@ -30,6 +53,7 @@ class Problem:
     values: Floats
     design: Design
     aligned: bool = False
+    hold_tuning: bool = False
     seed: int = 0
     checkpoint: Callable[[], None] = lambda: None
 

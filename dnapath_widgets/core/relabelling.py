@@ -9,6 +9,8 @@ import numpy as np
 
 from .design import Design, Draws, Integers
 
+USUAL_PERMUTATIONS = 999
+
 
 class Relabellings:
     """Hands out relabellings block by block, so that they are never all in memory.

@@ -1,55 +1,88 @@
 """The differential connectivity score δ_E (Grimes et al. 2019, equation 6)."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 from math import comb, isqrt
 
 import numpy as np
 
 from . import kernels
 from .design import Floats, Integers, Networks
+from .problem import Estimate
 
 LEVELS = ("pathway", "gene", "edge", "edge_set")
-Scores = dict[str, Floats]
-"""For each level, an array of shape ``(relabellings, sets of edges)``."""
 
 # Beyond this norm, powers of small gaps can underflow unless each set is scaled by its largest.
 _LARGEST_PLAIN_NORM = 16
 
 
-def score(
-    networks: Networks, norm: float, noise: float = 0.0, edge_sets: Sequence[Integers] = ()
-) -> Scores:
-    """Score the pathway, each gene, each edge and each named set under each relabelling.
+@dataclass(frozen=True)
+class Score:
+    """δ_E: the mean of ``|S1 - S2|^p`` over a set of edges, to the power 1/p if p is above 1.
 
     With more than two groups, an edge's ``|S1 - S2|^p`` is its mean over all pairs of groups.
-    Gaps no larger than `noise` are rounding, and count as zero.
+
+    Attributes
+    ----------
+    norm
+        The power p.
+    noise
+        Gaps no larger than this are rounding, and count as zero.
+    edge_sets
+        The positions of the edges in each set that the user named.
 
     Examples
     --------
     >>> networks = np.array([[[0.5, 0.1, 0.0], [0.0, 0.1, 0.0]]])
-    >>> score(networks, norm=1)["gene"]
-    array([[0.25, 0.25, 0.  ]])
+    >>> Score(norm=1).at(["gene"], Estimate(networks))
+    {'gene': array([[0.25, 0.25, 0.  ]])}
     """
-    count, n_groups, n_edges = networks.shape
-    gaps = np.empty((count, comb(n_groups, 2), n_edges))
-    kernels.absolute_gaps(networks, noise, gaps)
-    if norm < 1:
-        gaps, norm = gaps**norm, 1
-    edges = gaps[:, 0] if n_groups == 2 else power_mean(gaps, norm, axis=1)
 
-    n_genes = genes_in(n_edges)
-    if norm > _LARGEST_PLAIN_NORM:
-        own_edges = to_square(edges)[:, ~np.eye(n_genes, dtype=bool)]
-        genes = power_mean(own_edges.reshape(count, n_genes, n_genes - 1), norm, axis=2)
-    else:
-        sums = np.zeros((count, n_genes))
-        kernels.sum_by_gene(edges**norm, sums)
-        genes = (sums / (n_genes - 1)) ** (1 / norm)
-    scores = {"pathway": power_mean(genes, norm, axis=1)[:, None], "gene": genes, "edge": edges}
-    if edge_sets:
-        named = [power_mean(edges[:, chosen], norm, axis=1) for chosen in edge_sets]
-        scores["edge_set"] = np.column_stack(named)
-    return scores
+    norm: float
+    noise: float = 0.0
+    edge_sets: Sequence[Integers] = ()
+
+    def at(self, levels: Collection[str], estimate: Estimate) -> dict[str, Floats]:
+        """Return, for each level, scores of shape ``(relabellings, sets of edges)``."""
+        edges = self._of_edges(estimate.networks)
+        scores = {"pathway": self._of_all(edges)[:, np.newaxis]}
+        if estimate.held is not None:
+            edges = self._of_edges(estimate.held)
+        if "gene" in levels:
+            scores["gene"] = self._of_genes(edges)
+        if "edge" in levels:
+            scores["edge"] = edges
+        if "edge_set" in levels and self.edge_sets:
+            named = [self._of_all(edges[:, chosen]) for chosen in self.edge_sets]
+            scores["edge_set"] = np.column_stack(named)
+        return {level: scores[level] for level in levels if level in scores}
+
+    @property
+    def _power(self) -> float:
+        """A set's score is this power mean of its edges' scores."""
+        return max(self.norm, 1)
+
+    def _of_edges(self, networks: Networks) -> Floats:
+        count, n_groups, n_edges = networks.shape
+        gaps = np.empty((count, comb(n_groups, 2), n_edges))
+        kernels.absolute_gaps(networks, self.noise, gaps)
+        if self.norm < 1:
+            gaps **= self.norm
+        return gaps[:, 0] if n_groups == 2 else power_mean(gaps, self._power, axis=1)
+
+    def _of_all(self, edges: Floats) -> Floats:
+        if self.norm == 2:
+            return np.sqrt(np.vecdot(edges, edges) / edges.shape[1])
+        return power_mean(edges, self._power, axis=1)
+
+    def _of_genes(self, edges: Floats) -> Floats:
+        n_genes = genes_in(edges.shape[1])
+        if self.norm > _LARGEST_PLAIN_NORM:
+            own_edges = to_square(edges)[:, ~np.eye(n_genes, dtype=bool)]
+            return power_mean(own_edges.reshape(-1, n_genes, n_genes - 1), self._power, axis=2)
+        sums = np.zeros((len(edges), n_genes))
+        kernels.sum_by_gene(edges**self._power, sums)
+        return (sums / (n_genes - 1)) ** (1 / self._power)
 
 
 def power_mean(values: Floats, power: float, axis: int) -> Floats:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..core.options import Option
 from ..core.problem import Model
+from ..core.relabelling import USUAL_PERMUTATIONS
 from ..core.scores import LEVELS
 
 
@@ -48,7 +49,7 @@ class Method:
     levels: tuple[str, ...] = LEVELS
     max_groups: int | None = None
     takes_weights: bool = False
-    n_permutations: int = 999
+    n_permutations: int = USUAL_PERMUTATIONS
 
     @property
     def takes_measure(self) -> bool:

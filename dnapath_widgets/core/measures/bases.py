@@ -6,37 +6,35 @@ from typing import TypeAlias
 import numpy as np
 
 from .. import kernels
-from ..design import Draws, Floats, Integers, Networks
-from ..problem import Estimator, Problem
+from ..design import Draws, Floats, Integers
+from ..problem import Estimate, Estimator, Problem
 from ..scores import to_condensed
 
 Stacker: TypeAlias = Callable[[Draws], Floats]
 """Gives values by relabelling, row drawn and gene, transformed within each relabelled group."""
 
-_STACK_BYTES = 2**20
-
 
 def correlations(
-    problem: Problem, stack: Stacker | None = None, *, partial: bool = False, shrink: bool = False
+    problem: Problem, stack: Stacker | None = None, *, partial: bool = False
 ) -> Estimator:
     """Correlate the values, or the transform of them that `stack` gives."""
     correlator = kernels.Correlator(
-        problem.design,
-        problem.n_genes,
-        partial=partial,
-        shrink=shrink,
-        share_shrinkage=problem.aligned,
+        problem.design, problem.n_genes, partial=partial, share_shrinkage=problem.aligned
     )
-    if stack is not None:
-        step = 8 * max(1, _STACK_BYTES // (8 * problem.values.nbytes))
-        return lambda draws: np.concatenate(
-            [correlator.of_stack(stack(draws[k : k + step])) for k in range(0, len(draws), step)]
-        )
     # The second centring removes the rounding error of the first, which large values make felt.
     centred = problem.values - problem.values.mean(axis=0)
     centred -= centred.mean(axis=0)
-    products = centred.T @ centred
-    return lambda draws: correlator.of_samples(centred, products, draws)
+    totals = centred.T @ centred
+
+    def estimate(draws: Draws) -> Estimate:
+        if stack is None:
+            return correlator.of_samples(centred, totals, draws)
+        return correlator.of_stack(stack(draws))
+
+    if partial and problem.hold_tuning:
+        estimate(problem.design.observed)
+        correlator.hold_shrinkage()
+    return estimate
 
 
 def levels_of(values: Floats) -> Integers:
@@ -75,9 +73,9 @@ def group_by_group(problem: Problem, associate: Callable[[Floats], Floats]) -> E
             matrix[varying[:, np.newaxis], varying] = associate(samples.take(varying, axis=1))
         return matrix
 
-    def estimate(draws: Draws) -> Networks:
+    def estimate(draws: Draws) -> Estimate:
         groups = problem.design.columns
         matrices = [[network(problem.values[draw[group]]) for group in groups] for draw in draws]
-        return to_condensed(np.array(matrices))
+        return Estimate(to_condensed(np.array(matrices)))
 
     return estimate

@@ -6,7 +6,7 @@ from .record import Measure
 
 
 def _pcor(problem: Problem) -> Estimator:
-    return correlations(problem, partial=True, shrink=True)
+    return correlations(problem, partial=True)
 
 
 PCOR = Measure(

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from ..options import Option
 from ..problem import Estimator
+from ..relabelling import USUAL_PERMUTATIONS
 
 
 @dataclass(frozen=True)
@@ -36,4 +37,4 @@ class Measure:
     options: tuple[Option, ...] = ()
     signed: bool = True
     takes_weights: bool = False
-    n_permutations: int = 999
+    n_permutations: int = USUAL_PERMUTATIONS
