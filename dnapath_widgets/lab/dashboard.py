@@ -76,7 +76,7 @@ def _settings() -> Config:
             "preheat_kernel": True,
             "kernel_spec_manager_class": ThisPython,
         },
-        # Otherwise the login page offers to rewrite the user's own Jupyter password.
+        # Otherwise whoever logs in may rewrite the user's own Jupyter password.
         PasswordIdentityProvider={"allow_password_change": False},
         VoilaKernelManager={
             "fill_delay": 3,  # The next visitor's kernel should not slow this one's first paint.
@@ -104,6 +104,11 @@ class Server(Voila):
     def setup_template_dirs(self) -> None:
         super().setup_template_dirs()
         self.template_paths.insert(0, str(TEMPLATE))
+
+    def init_settings(self) -> dict[str, Any]:
+        settings = super().init_settings()
+        settings["jinja2_env"].loader.searchpath.insert(0, str(TEMPLATE))
+        return settings
 
     def init_handlers(self) -> list[Any]:
         # That handler needs no token, and repeats the query in which the token came.

@@ -1,4 +1,4 @@
-"""Where a network's genes go, on a disc of radius 1 that views stretch to their shape."""
+"""Where a network's genes go, from -1 to 1 on both axes, which views stretch to their shape."""
 
 from collections.abc import Sequence
 from functools import lru_cache
@@ -10,6 +10,7 @@ from ..core.design import Floats, Integers
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 INSIDE_THE_RIM = 0.78
 NUDGES = 8
+MOST_STRETCH = 1.4
 FARTHEST = 4
 
 
@@ -21,6 +22,8 @@ def place(
     angles = np.pi / 2 - 2 * np.pi * np.arange(len(others)) / max(len(others), 1)
     rim = np.column_stack([np.cos(angles), np.sin(angles)])
     points = np.vstack([middle * (INSIDE_THE_RIM if others else 1), rim])
+    low, high = points.min(axis=0), points.max(axis=0)
+    points = (points - (low + high) / 2) / np.maximum((high - low) / 2, 1 / MOST_STRETCH)
     return {gene: (x, y) for gene, (x, y) in zip([*linked, *others], points.tolist(), strict=True)}
 
 
@@ -54,7 +57,7 @@ def _sunflower(count: int) -> Floats:
 
 def _step_aside(spots: Floats, ends: Integers) -> Floats:
     """Nudge genes off the edges that pass by, which would otherwise seem to link them."""
-    points, leeway = spots, 0.35 / np.sqrt(len(spots))
+    points, leeway = spots, min(0.075, 0.35 / np.sqrt(len(spots)))
     for _ in range(NUDGES):
         starts, spans = points[ends[:, 0]], points[ends[:, 1]] - points[ends[:, 0]]
         offsets = points[:, np.newaxis] - starts

@@ -57,7 +57,7 @@ class Drawing(View):
 
 class Canvas(CytoscapeWidget):
     # The base class would open a default graph, replace it at once and never close it.
-    graph = t.Instance(Graph, allow_none=True).tag(sync=True, **widget_serialization)
+    graph: Any = t.Instance(Graph, allow_none=True).tag(sync=True, **widget_serialization)
 
 
 class Network(Group):

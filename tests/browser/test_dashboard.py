@@ -126,5 +126,8 @@ def test_a_saved_result_by_keyboard_and_mouse_and_after_a_reload(page, saved_res
 
 def test_a_visitor_without_the_token_is_asked_for_it(page, saved_result):
     page.goto(saved_result.origin)
-    expect(page.locator("input[type=password]")).to_be_visible()
+    expect(page.get_by_label("Token")).to_be_visible()
     expect(page.locator(".dp-explorer")).to_have_count(0)
+    page.get_by_label("Token").fill(saved_result.address.partition("token=")[2])
+    page.get_by_role("button", name="Open").click()
+    expect(Screen(page).points).to_have_count(3)

@@ -2,7 +2,9 @@ import json
 import os
 import signal
 from http.client import HTTPConnection
+from pathlib import Path
 from urllib.parse import urlsplit
+from urllib.request import url2pathname
 
 import psutil
 import pytest
@@ -82,3 +84,14 @@ def test_a_bad_file_is_reported_before_anything_is_served(tmp_path, capsys):
     path.write_text("not a result")
     assert main(["dashboard", str(path)]) == 1
     assert "notes.dnapath" in capsys.readouterr().err
+
+
+@pytest.mark.skipif(os.name == "nt", reason="its browser is a POSIX command")
+def test_the_browser_gets_the_token_in_a_private_file_and_not_on_its_command_line():
+    with dashboard(env=os.environ | {"BROWSER": "echo %s"}) as server:
+        server.process.stdout.readline()
+        opened = server.process.stdout.readline().strip()
+        page = Path(url2pathname(urlsplit(opened).path))
+        assert "token" not in opened
+        assert server.address in page.read_text()
+        assert page.parent.stat().st_mode & 0o077 == 0

@@ -83,7 +83,7 @@ def test_a_weak_selected_edge_is_added_and_moves_no_other_gene():
 
 @pytest.mark.parametrize("count", [2, 7, 25, 60])
 @pytest.mark.parametrize("shape", ["star", "chain", "dense"])
-def test_genes_stay_on_the_disc_and_apart(count, shape):
+def test_genes_stay_in_the_frame_and_apart(count, shape):
     genes = results.GENES[:count]
     links = {
         "star": [(genes[0], gene) for gene in genes[1:]],
@@ -92,7 +92,7 @@ def test_genes_stay_on_the_disc_and_apart(count, shape):
     }[shape]
     points = np.array(list(place(links, ["x", "y", "z"]).values()))
     assert len(points) == count + 3
-    assert np.linalg.norm(points, axis=1).max() <= 1 + 1e-9
+    assert np.abs(points).max() <= 1 + 1e-9
     assert pdist(points).min() > 0.35 / np.sqrt(len(points))
 
 

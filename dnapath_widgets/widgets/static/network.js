@@ -1,5 +1,5 @@
 const MARGIN = { x: 46, top: 26, bottom: 34 };
-const ROOMY = 4200; // Square pixels a gene, below which the drawing shrinks.
+const ROOMY = 6000; // Square pixels a gene, below which the drawing shrinks.
 
 function styles({ ink, muted, paper, accent, font }, scale) {
   const size = (node) => scale * node.data("size");
@@ -49,7 +49,7 @@ function elements({ nodes = [], links = [], colours }) {
   ];
 }
 
-/** Stretch the unit disc over the canvas, so that labels keep their size in any shape of it. */
+/** Stretch the layout over the canvas, so that labels keep their size in any shape of it. */
 function fit(cy, el) {
   const width = cy.width() - 2 * MARGIN.x;
   const height = cy.height() - MARGIN.top - MARGIN.bottom;
