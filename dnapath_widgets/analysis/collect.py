@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.design import Design, Floats
+from ..core.design import Design, Floats, Integers
 from ..core.expression import expression_pvalues
 from ..core.permutation import Outcome
 from ..core.pvalues import benjamini_hochberg
@@ -26,8 +26,10 @@ def collect(plan: Plan, run: Run) -> Result:
     pathways = _pathway_table(plan, run)
     outcomes = {name: run.outcomes[name] for name in pathways.index}
     genes = _stacked(_gene_rows(plan, name, outcome) for name, outcome in outcomes.items())
-    rewired = (genes["padj"] <= SIGNIFICANCE).groupby(genes["pathway"]).sum()
-    pathways.insert(pathways.columns.get_loc("padj") + 1, "n_dc_genes", rewired)
+    edges = _stacked(_edge_rows(outcome) for outcome in outcomes.values())
+    sizes, after = pathways["n_genes"].to_numpy(), pathways.columns.get_loc("padj") + 1
+    pathways.insert(after, "n_dc_edges", _count_rewired(edges, sizes * (sizes - 1) // 2))
+    pathways.insert(after, "n_dc_genes", _count_rewired(genes, sizes))
     measured = _expression_table(plan.values, plan.test.design)
     measured.insert(0, "symbol", plan.symbols.to_numpy())
     method, measure = plan.settings.method, plan.settings.measure
@@ -37,7 +39,7 @@ def collect(plan: Plan, run: Run) -> Result:
             pathways=pathways,
             pathway_info=plan.pathways.info.loc[pathways.index, ["id", "url", "merged"]],
             genes=genes,
-            edges=_stacked(_edge_rows(outcome) for outcome in outcomes.values()),
+            edges=edges,
             edge_sets=_edge_set_table(plan, outcomes),
             skipped=plan.skipped,
             measured=measured.set_axis(plan.symbols.index.rename("gene")),
@@ -51,7 +53,7 @@ def collect(plan: Plan, run: Run) -> Result:
                 method=method.label,
                 citation=method.citation,
                 association=measure.label if measure else str(method.association),
-                signed=measure is None or measure.signed,
+                signed=any((o.description.networks < 0).any() for o in outcomes.values()),
                 edge_score=method.edge_score,
                 levels=method.levels,
                 pathway_source=plan.pathways.source,
@@ -77,6 +79,11 @@ def _pathway_table(plan: Plan, run: Run) -> pd.DataFrame:
     table["n_permutations"] = [run.unmatched.get(name, run.relabellings.count) for name in names]
     table.index = pd.Index(names, name="pathway")
     return table.iloc[np.lexsort([-table["score"], table["pvalue"]])]
+
+
+def _count_rewired(rows: pd.DataFrame, block_sizes: Integers) -> Integers:
+    rewired = rows["padj"].to_numpy() <= SIGNIFICANCE
+    return np.add.reduceat(rewired, block_sizes.cumsum() - block_sizes, dtype=np.int64)
 
 
 def _expression_table(values: Floats, design: Design) -> pd.DataFrame:

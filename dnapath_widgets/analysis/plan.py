@@ -122,6 +122,7 @@ def plan(
         dataset.values.loc[cohort.names], scale=shared["scale"], impute=shared["impute"]
     )
     cohort = cohort.keep(values.index)
+    design = cohort.design()
     matrix, genes = values.loc[cohort.names].to_numpy(), values.columns
     if gene_sets is None:
         gene_sets = as_pathways({ALL_GENES: genes})
@@ -134,12 +135,12 @@ def plan(
         min_genes=2 if pathways is None else shared["min_genes"],
         max_genes=None if pathways is None else shared["max_genes"],
         min_coverage=0 if pathways is None else shared["min_coverage"],
+        estimable=settings.estimable_genes(design),
     )
 
     tested = sorted(set().union(*selection.members.values()))
     position = {gene: column for column, gene in enumerate(tested)}
     symbols = matches.symbols.loc[tested]
-    design = cohort.design()
     adjusted, covariate_notes = remove_covariates(
         np.asfortranarray(matrix[:, genes.get_indexer(tested)]), cohort.covariates, design
     )

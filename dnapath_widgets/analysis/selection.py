@@ -35,6 +35,7 @@ def select_pathways(
     min_genes: int,
     max_genes: int | None,
     min_coverage: float,
+    estimable: int | None,
 ) -> Selection:
     members, reasons, causes = {}, {}, Counter[str]()
     for name in sorted(matched):
@@ -43,6 +44,8 @@ def select_pathways(
             cause = f"fewer than min_genes ({min_genes})"
         elif max_genes is not None and len(genes) > max_genes:
             cause = f"more than max_genes ({max_genes:,})"
+        elif estimable is not None and len(genes) > estimable:
+            cause = f"more than this measure can estimate from so few samples ({estimable:,})"
         elif len(genes) / len(listed_genes[name]) < min_coverage:
             cause = f"a smaller share than min_coverage ({min_coverage:g})"
         else:
@@ -55,7 +58,7 @@ def select_pathways(
     if not members:
         raise InputError(
             f"No pathway is left to test. Counting the genes that are measured and vary, there "
-            f"are {why or 'none'}. Relax that limit, or choose other pathways."
+            f"are {why or 'none'}. Change that setting, or choose other pathways."
         )
     largest = max(members, key=lambda name: len(members[name]))
     if len(members[largest]) > LARGEST_NETWORK:

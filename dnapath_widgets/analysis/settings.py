@@ -44,6 +44,10 @@ class Settings:
     def is_slow(self) -> bool:
         return _usual_permutations(self.method, self.measure) < USUAL_PERMUTATIONS
 
+    def estimable_genes(self, design: Design) -> int | None:
+        limit = self.measure and self.measure.max_genes
+        return limit(design) if limit else None
+
     def check_design(self, design: Design, groups: tuple[str, ...]) -> None:
         method = self.method
         if method.max_groups is not None and design.n_groups > method.max_groups:

@@ -4,25 +4,77 @@ import numpy as np
 
 from .design import Design, Floats
 
+_ROUNDS = 3
+_SAMPLES_COMPARED = 64
+# In standard errors. Less leaves small groups' samples dependent, and more dilutes correlations.
+_CHANCE_OFFSET = 0.7
 
-def align(values: Floats, design: Design, seed: int = 0) -> Floats:
-    """Give each gene the same spread and nearly the same mean in every group.
 
-    Relabelled groups are otherwise mixtures, in which every two shifted genes correlate. Means
-    that are exactly equal would overcorrect small groups, so each gene keeps its difference
-    in means up to one standard error. Correlations within a group do not change.
+def align(values: Floats, design: Design) -> Floats:
+    """Give each gene a like mean and spread in every group, as if it were not shifted at all.
+
+    Relabelled groups are otherwise mixtures, in which any two shifted genes correlate. A gene is
+    only shifted and scaled within a group, so the groups' own correlations stay as they are,
+    and the outcome is the same however it had been shifted or scaled before.
     """
-    means, variances = design.moments(values)
-    spreads = np.sqrt(variances)
-    freedom = design.sizes - 1
-    pooled = np.sqrt(freedom @ variances / freedom.sum())
-    offsets = _divide(means - design.sizes @ means / design.sizes.sum(), pooled)
-    chance_ratio = np.sqrt(design.sizes @ offsets**2 / (design.n_groups - 1))
-    offsets /= np.maximum(chance_ratio, 1)
-
-    of_sample = design.membership.T
-    return _divide(values - of_sample @ means, of_sample @ spreads) + of_sample @ offsets
+    # Differences from one of its samples leave a gene that is constant in a group exactly zero.
+    values = values - design.membership.T @ values[design.membership.argmax(axis=1)]
+    weights = design.balance
+    scores = _standardise(values, design, weights)
+    for _ in range(_ROUNDS):
+        weights = design.balance * _precisions(scores, design)
+        scores = _standardise(values, design, weights)
+    return scores + design.membership.T @ _chance_offsets(scores, design, weights)
 
 
-def _divide(values: Floats, spreads: Floats) -> Floats:
-    return values / np.where(spreads > 0, spreads, np.inf)
+def _standardise(values: Floats, design: Design, weights: Floats) -> Floats:
+    membership, weighted = design.membership, design.membership * weights
+    overlaps = weighted @ membership.T + 1e-12 * np.eye(design.n_groups)
+    residuals = values - membership.T @ np.linalg.solve(overlaps, weighted @ values)
+    freedom = (membership @ design.balance) * (1 - 1 / design.sizes)
+    spreads = membership.T @ np.sqrt(weighted @ residuals**2 / freedom[:, np.newaxis])
+    return np.divide(residuals, spreads, out=np.zeros_like(residuals), where=spreads > 0)
+
+
+def _precisions(scores: Floats, design: Design) -> Floats:
+    """Weigh down samples that are extreme in all genes, as far as that exceeds Gaussian chance.
+
+    One such sample would otherwise set its group's means and spreads. Under Gaussian data a
+    sample's log mean square has a variance of about twice the squared cosine between samples.
+    """
+    mean_squares = np.vecdot(scores, scores) / scores.shape[1] + 1e-9
+    some = np.concatenate([design.observed[0, c][:_SAMPLES_COMPARED] for c in design.columns])
+    directions = scores[some] / np.sqrt(mean_squares[some, np.newaxis] * scores.shape[1])
+    apart = 1 - design.membership[:, some].T @ design.membership[:, some]
+    chance = 2 * np.vdot(apart, (directions @ directions.T) ** 2) / apart.sum()
+
+    logs = np.log(mean_squares)
+    logs -= design.membership.T @ (design.shares @ logs)
+    excess = max(0.0, 1 - chance / max(logs.var(), 1e-9))
+    return np.exp(-excess * logs)
+
+
+def _chance_offsets(scores: Floats, design: Design, weights: Floats) -> Floats:
+    """Stand in for the chance differences in means, without which small groups are too alike.
+
+    The numbers are fixed, and dealt out by the genes' skewness and the groups' first samples,
+    so that neither names nor order nor the seed has a say.
+    """
+    numbers = np.random.default_rng(0).standard_normal((design.n_groups, scores.shape[1]))
+    skewness = np.vecdot(scores * scores, scores, axis=0).round(6)
+    offsets = np.empty_like(numbers)
+    first_samples = design.membership.argmax(axis=1)
+    offsets[np.ix_(first_samples.argsort(kind="stable"), skewness.argsort(kind="stable"))] = numbers
+    offsets *= _CHANCE_OFFSET / np.sqrt(design.membership @ weights)[:, np.newaxis]
+    return offsets * _share_within_strata(scores, design) ** 0.5
+
+
+def _share_within_strata(scores: Floats, design: Design) -> Floats:
+    """Return the share of each gene's variance that relabelling within strata can move."""
+    counts = np.bincount(design.strata)
+    if len(counts) == 1:
+        return np.ones(scores.shape[1])
+    sums = np.add.reduceat(scores[design.strata.argsort()], counts.cumsum() - counts)
+    total = (scores**2).sum(axis=0) + 1e-12
+    within = np.maximum(total - (sums**2 / counts[:, np.newaxis]).sum(axis=0), 0)
+    return within / total * (len(scores) - 1) / (len(scores) - len(counts))

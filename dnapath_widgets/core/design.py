@@ -25,7 +25,7 @@ class Design:
     membership
         Shape ``(groups, samples)``: one or zero, or each sample's group probabilities.
     strata
-        Shape ``(samples,)``: samples trade places only within a stratum.
+        Shape ``(samples,)``, numbered from zero: samples trade places only within a stratum.
     paired
         Each stratum is a subject, with one sample in every group.
     """
@@ -83,6 +83,14 @@ class Design:
     def sizes(self) -> Floats:
         """Each group's number of samples; with weights, Kish's effective number."""
         return self.membership.sum(axis=1) ** 2 / (self.membership**2).sum(axis=1)
+
+    @cached_property
+    def balance(self) -> Floats:
+        """Sample weights, of mean one in each group, that give all groups the same strata mix."""
+        counts = np.array([np.bincount(self.strata, row) for row in self.membership]) + 1e-6
+        overlap = 1 / (1 / counts).sum(axis=0)
+        weights = (self.membership * (overlap / counts)[:, self.strata]).sum(axis=0)
+        return weights / (self.membership.T @ (self.shares @ weights))
 
     def moments(self, values: Floats) -> tuple[Floats, Floats]:
         """Return each group's means and unbiased variances, of shape ``(groups, genes)``."""

@@ -58,7 +58,7 @@ class PermutationTest:
         `advance` hears how many more relabellings are done, and stops the test by raising.
         """
         if self.aligned:
-            values = align(values, self.design, self.seed)
+            values = align(values, self.design)
         problem = Problem(
             np.ascontiguousarray(values),
             self.design,

@@ -22,7 +22,7 @@ class Legend:
     association
         What the networks hold, such as ``"partial correlation"``.
     signed
-        Associations can be negative.
+        Some associations are negative.
     edge_score
         What an edge's ``score`` means.
     levels

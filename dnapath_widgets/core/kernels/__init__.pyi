@@ -2,4 +2,9 @@ from .correlation import Correlator as Correlator
 from .counting import absolute_gaps as absolute_gaps
 from .counting import count_exceedances as count_exceedances
 from .counting import sum_by_gene as sum_by_gene
+from .dependence import kendall as kendall
+from .dependence import mutual_information as mutual_information
+from .lasso import solve_glasso as solve_glasso
+from .pruning import aracne as aracne
+from .pruning import mrnet as mrnet
 from .ranking import rank_within_groups as rank_within_groups

@@ -13,6 +13,8 @@ from .symmetric import PIVOTS, padded, sweep
 
 # Keeps the matrix invertible when every product of two genes is the same in all samples.
 _LEAST_SHRINKAGE = 1e-8
+# Without shrinkage, keeps the outcome finite when a gene repeats another.
+_RIDGE = 1e-13
 
 
 class Correlator:
@@ -21,13 +23,15 @@ class Correlator:
     Parameters
     ----------
     partial
-        Shrink the correlations as Schäfer and Strimmer (2005) do, and invert them.
+        Invert the correlations.
+    shrink
+        Shrink them first, as Schäfer and Strimmer (2005) do.
     share_shrinkage
         Shrink all groups by one intensity.
     """
 
     def __init__(
-        self, design: Design, n_genes: int, *, partial: bool, share_shrinkage: bool
+        self, design: Design, n_genes: int, *, partial: bool, shrink: bool, share_shrinkage: bool
     ) -> None:
         row = padded(n_genes) if partial else 0
         self._design = design
@@ -36,6 +40,7 @@ class Correlator:
         self._held = np.empty(0)
         self._inversion = _Inversion(
             partial,
+            shrink,
             share_shrinkage,
             design.sizes,
             squares=allocate(design.n_groups),
@@ -43,6 +48,7 @@ class Correlator:
             matrix=allocate(row, row),
             panels=allocate(2, PIVOTS, row),
         )
+        self._inversion.shrinkages[:] = _RIDGE
 
     def hold_shrinkage(self) -> None:
         """From now on, also give networks shrunk as those of the last relabelling were."""
@@ -70,6 +76,7 @@ class Correlator:
 
 class _Inversion(NamedTuple):
     partial: bool
+    shrink: bool
     share_shrinkage: bool
     sizes: Floats
     squares: Floats
@@ -90,7 +97,7 @@ def _correlate(
     networks: Floats,
 ) -> None:
     """Fill `networks`. Group `remainder`, if any, comes last and by subtraction."""
-    n_groups, size, partial = networks.shape[2], values.shape[2], inversion.partial
+    n_groups, size, shrink = networks.shape[2], values.shape[2], inversion.shrink
     correlations, shrinkages = as_lanes(moments.products), as_lanes(inversion.shrinkages)
     for first in range(0, len(draws), WIDTH):
         block = draws[first : first + WIDTH]
@@ -98,18 +105,18 @@ def _correlate(
         for turn in range(n_groups):
             group = (remainder + 1 + turn) % n_groups
             if group != remainder or not measure_remainder(
-                values[0], totals, block, group, partial, moments
+                values[0], totals, block, group, shrink, moments
             ):
-                measure_group(sources, block, group, partial, moments)
+                measure_group(sources, block, group, shrink, moments)
         for group in range(n_groups):
             squares = _normalise(correlations[group], as_lanes(moments.scales)[group], size)
             as_lanes(inversion.squares)[group] = squares
-        if partial:
+        if shrink:
             _estimate_shrinkages(as_lanes(moments.fourths), inversion)
         for group in range(n_groups):
             for version in range(len(networks)):
                 matrix = moments.products[group]
-                if partial:
+                if inversion.partial:
                     shrinkage = fill(held[group]) if version else shrinkages[group]
                     _invert(correlations[group], shrinkage, inversion, size)
                     matrix = inversion.matrix

@@ -1,25 +1,30 @@
 """The estimators from which measures are composed."""
 
 from collections.abc import Callable
+from math import comb
 from typing import TypeAlias
 
 import numpy as np
 
 from .. import kernels
-from ..design import Draws, Floats, Integers
+from ..design import Draws, Floats, Integers, Networks
 from ..problem import Estimate, Estimator, Problem
-from ..scores import to_condensed
+from ..scores import to_condensed, to_square
 
 Stacker: TypeAlias = Callable[[Draws], Floats]
 """Gives values by relabelling, row drawn and gene, transformed within each relabelled group."""
 
 
 def correlations(
-    problem: Problem, stack: Stacker | None = None, *, partial: bool = False
+    problem: Problem, stack: Stacker | None = None, *, partial: bool = False, shrink: bool = False
 ) -> Estimator:
     """Correlate the values, or the transform of them that `stack` gives."""
     correlator = kernels.Correlator(
-        problem.design, problem.n_genes, partial=partial, share_shrinkage=problem.aligned
+        problem.design,
+        problem.n_genes,
+        partial=partial,
+        shrink=shrink,
+        share_shrinkage=problem.aligned,
     )
     # The second centring removes the rounding error of the first, which large values make felt.
     centred = problem.values - problem.values.mean(axis=0)
@@ -31,10 +36,24 @@ def correlations(
             return correlator.of_samples(centred, totals, draws)
         return correlator.of_stack(stack(draws))
 
-    if partial and problem.hold_tuning:
+    if shrink and problem.hold_tuning:
         estimate(problem.design.observed)
         correlator.hold_shrinkage()
     return estimate
+
+
+def transformed(estimate: Estimator, transform: Callable[[Networks], Networks]) -> Estimator:
+    return lambda draws: estimate(draws).map(transform)
+
+
+def as_matrices(transform: Callable[[Floats], Floats], networks: Networks) -> Networks:
+    """Apply a transform of a stack of symmetric matrices with zero diagonals."""
+    matrices = to_square(networks.reshape(-1, networks.shape[-1]))
+    return to_condensed(transform(matrices)).reshape(networks.shape)
+
+
+def empty_networks(problem: Problem, draws: Draws) -> Networks:
+    return np.empty((len(draws), problem.design.n_groups, comb(problem.n_genes, 2)))
 
 
 def levels_of(values: Floats) -> Integers:

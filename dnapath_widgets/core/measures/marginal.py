@@ -1,25 +1,118 @@
 """Correlations of two genes at a time."""
 
-from ..problem import Estimator, Problem
-from .bases import correlations, ranks
+from collections.abc import Callable
+
+import numpy as np
+
+from .. import kernels
+from ..design import Draws, Floats
+from ..problem import Estimate, Estimator, Problem
+from ..scores import to_condensed
+from .bases import correlations, empty_networks, levels_of, ranks
 from .record import Measure
+from .thresholds import THRESHOLDS, with_thresholds
+
+_BIWEIGHT_CUTOFF = 9
 
 
-def _spearman(problem: Problem) -> Estimator:
+def spearman(problem: Problem) -> Estimator:
     return correlations(problem, ranks(problem))
 
 
-PEARSON = Measure(
+def kendall(problem: Problem) -> Estimator:
+    levels = levels_of(problem.values)
+
+    def estimate(draws: Draws) -> Estimate:
+        networks = empty_networks(problem, draws)
+        kernels.kendall(levels, draws, problem.design.bounds, networks)
+        return Estimate(networks)
+
+    return estimate
+
+
+def gaussian_rank(problem: Problem) -> Estimator:
+    """Correlate the normal quantiles of rank / (n + 1)."""
+    from scipy.special import ndtri
+
+    rank, design = ranks(problem), problem.design
+    # Averaged ranks are whole or half, so twice a rank is a place in a table.
+    tables = [ndtri(np.arange(2 * size + 1) / (2 * size + 2)) for size in design.sizes]
+
+    def stack(draws: Draws) -> Floats:
+        scores = rank(draws)
+        for columns, table in zip(design.columns, tables, strict=True):
+            scores[:, columns] = table.take((2 * scores[:, columns] + 0.25).astype(np.intp))
+        return scores
+
+    return correlations(problem, stack)
+
+
+def biweight(problem: Problem) -> Estimator:
+    """The biweight midcorrelation (Langfelder and Horvath 2012)."""
+
+    def estimate(draws: Draws) -> Estimate:
+        networks = empty_networks(problem, draws)
+        for group, columns in enumerate(problem.design.columns):
+            scores = _biweight_scores(problem.values[draws[:, columns]].mT.copy())
+            networks[:, group] = to_condensed(scores @ scores.mT)
+        return Estimate(networks)
+
+    return estimate
+
+
+def _biweight_scores(values: Floats) -> Floats:
+    """Weigh the last axis, to unit length. A gene that is mostly one value counts as Pearson's."""
+    values -= _median(values)
+    limits = _BIWEIGHT_CUTOFF * _median(np.abs(values))
+    flat = limits[..., 0] == 0
+    limits[flat] = np.inf
+    values *= np.maximum(1 - (values / limits) ** 2, 0) ** 2
+    values[flat] -= values[flat].mean(axis=-1, keepdims=True)
+    lengths = np.sqrt(np.vecdot(values, values))[..., np.newaxis]
+    return values / np.where(lengths > 0, lengths, 1)
+
+
+def _median(values: Floats) -> Floats:
+    """On many short rows, a vectorised sort is several times faster than `np.median`."""
+    rising, size = np.sort(values, axis=-1), values.shape[-1]
+    return (rising[..., [(size - 1) // 2]] + rising[..., [size // 2]]) / 2
+
+
+def _correlation(
+    name: str, label: str, summary: str, build: Callable[..., Estimator], *, weighted: bool = False
+) -> Measure:
+    return Measure(name, label, summary, with_thresholds(build), THRESHOLDS, weighted)
+
+
+PEARSON = _correlation(
     "pearson",
     "Pearson correlation",
     "Plain co-expression: genes that rise and fall together, directly or through others.",
     correlations,
-    takes_weights=True,
+    weighted=True,
 )
-SPEARMAN = Measure(
+SPEARMAN = _correlation(
     "spearman",
     "Spearman correlation",
     "Co-expression by ranks: choose it when a few extreme samples could sway the result.",
-    _spearman,
-    takes_weights=True,
+    spearman,
+    weighted=True,
+)
+KENDALL = _correlation(
+    "kendall",
+    "Kendall correlation",
+    "How often two genes order a pair of samples alike: good for few samples or many ties.",
+    kendall,
+)
+GAUSSIAN_RANK = _correlation(
+    "gaussian_rank",
+    "Gaussian rank correlation",
+    "Resists outliers like Spearman, and loses almost nothing when the data are well behaved.",
+    gaussian_rank,
+)
+BICOR = _correlation(
+    "bicor",
+    "biweight midcorrelation",
+    "Pearson with outlying values weighed down: the measure that WGCNA users know.",
+    biweight,
 )

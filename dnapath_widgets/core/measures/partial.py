@@ -1,12 +1,71 @@
 """Correlations of two genes given the rest of the pathway (Grimes et al. 2019, equation 4)."""
 
+import numpy as np
+
+from ..design import Design, Floats, Networks
+from ..glasso import best_by_bic, glasso, partial_correlations
+from ..options import Option
 from ..problem import Estimator, Problem
-from .bases import correlations
+from ..scores import to_condensed, to_square
+from . import bases, thresholds
 from .record import Measure
+from .thresholds import THRESHOLDS, with_thresholds
+
+_RANKS = Option("ranks", bool, False, "Use each gene's ranks, so that outliers count less.")
+_LOCAL_FDR = Option(
+    "local_fdr",
+    float,
+    None,
+    "Keep only edges whose chance of being noise is at most this, such as 0.2.",
+    minimum=0,
+    maximum=1,
+)
+_PENALTY = Option(
+    "penalty",
+    float,
+    None,
+    "How strongly weak links are set to zero; by default chosen by BIC for each pathway.",
+    minimum=0.001,
+    maximum=1,
+)
+_PENALTIES = np.geomspace(0.02, 1, 25)
 
 
-def _pcor(problem: Problem) -> Estimator:
-    return correlations(problem, partial=True)
+def _pcor(problem: Problem, ranks: bool = False, local_fdr: float | None = None) -> Estimator:
+    stack = bases.ranks(problem) if ranks else None
+    estimate = bases.correlations(problem, stack, partial=True, shrink=True)
+    if local_fdr is None:
+        return estimate
+    return bases.transformed(estimate, lambda r: r * (thresholds.local_fdr(r) <= local_fdr))
+
+
+def _unshrunk(problem: Problem) -> Estimator:
+    return bases.correlations(problem, partial=True)
+
+
+def _fewer_than_samples(design: Design) -> int:
+    return int(design.sizes.min()) - 1
+
+
+def _glasso(problem: Problem, penalty: float | None = None) -> Estimator:
+    chosen = penalty or _penalty_by_bic(problem)
+
+    def sparse_network(edges: Floats) -> Floats:
+        problem.checkpoint()
+        return to_condensed(partial_correlations(glasso(to_square(edges, 1), chosen).precision))
+
+    def sparse_networks(networks: Networks) -> Networks:
+        return np.apply_along_axis(sparse_network, -1, networks)
+
+    return bases.transformed(bases.correlations(problem), sparse_networks)
+
+
+def _penalty_by_bic(problem: Problem) -> float:
+    """Choose on all samples, blind to their labels, as for one group of the mean size."""
+    pooled = Problem(problem.values, Design.from_labels(np.zeros_like(problem.design.strata)))
+    edges = bases.correlations(pooled)(pooled.design.observed).networks[0, 0]
+    size = problem.design.sizes.mean()
+    return best_by_bic(to_square(edges, 1), size, _PENALTIES, problem.checkpoint).penalty
 
 
 PCOR = Measure(
@@ -14,6 +73,26 @@ PCOR = Measure(
     "partial correlation",
     "Direct links: what two genes share once the rest of the pathway is accounted for. "
     "It works with few samples, and is the usual choice.",
-    _pcor,
+    with_thresholds(_pcor),
+    (_RANKS, _LOCAL_FDR, *THRESHOLDS),
     takes_weights=True,
+)
+PCOR_MLE = Measure(
+    "pcor_mle",
+    "unshrunk partial correlation",
+    "Direct links without shrinkage: only for groups with far more samples than a pathway has "
+    "genes.",
+    with_thresholds(_unshrunk),
+    THRESHOLDS,
+    takes_weights=True,
+    max_genes=_fewer_than_samples,
+)
+GLASSO = Measure(
+    "glasso",
+    "sparse partial correlation",
+    "The graphical lasso: direct links with the weak ones set to zero, for a sparse picture.",
+    _glasso,
+    (_PENALTY,),
+    takes_weights=True,
+    n_permutations=199,
 )

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
+from ..design import Design
 from ..options import Option
 from ..problem import Estimator
 from ..relabelling import USUAL_PERMUTATIONS
@@ -22,10 +23,10 @@ class Measure:
         When to choose it, for a biologist.
     build
         Takes a `Problem`, and the options as keywords.
-    signed
-        Associations can be negative.
     takes_weights
         It can weight samples by their group probabilities.
+    max_genes
+        Gives the largest network that it can estimate in a design, if there is a limit.
     n_permutations
         The default, which is lower for slow measures.
     """
@@ -35,6 +36,6 @@ class Measure:
     summary: str
     build: Callable[..., Estimator]
     options: tuple[Option, ...] = ()
-    signed: bool = True
     takes_weights: bool = False
+    max_genes: Callable[[Design], int] | None = None
     n_permutations: int = USUAL_PERMUTATIONS

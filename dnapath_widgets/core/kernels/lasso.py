@@ -1,0 +1,72 @@
+"""The graphical lasso by block coordinate descent (Friedman, Hastie and Tibshirani 2008)."""
+
+import numpy as np
+
+from ..design import Floats
+from .jit import kernel, step
+
+_MOST_SWEEPS = 1000
+_MOST_PASSES = 1000
+
+
+@kernel
+def solve_glasso(
+    sample: Floats, penalty: float, tolerance: float, covariance: Floats, coefficients: Floats
+) -> bool:
+    """Improve `covariance` and each gene's row of `coefficients`; tell whether they converged.
+
+    `covariance` must start positive definite, within `penalty` of `sample`, and exactly that
+    far above it on the diagonal.
+    """
+    size = len(sample)
+    fitted, change = np.empty(size), penalty
+    for _ in range(_MOST_SWEEPS):
+        # Early regressions need be no more exact than the covariance that they rest on.
+        precision, change = max(tolerance, min(change, penalty) / 10), 0.0
+        for gene in range(size):
+            _regress(sample[gene], covariance, gene, penalty, precision, coefficients[gene], fitted)
+            fitted[gene] = covariance[gene, gene]
+            for other in range(size):
+                if fitted[other] != covariance[gene, other]:
+                    change = max(change, abs(fitted[other] - covariance[gene, other]))
+                    covariance[gene, other] = covariance[other, gene] = fitted[other]
+        if change <= tolerance and precision <= tolerance:
+            return True
+    return False
+
+
+@step
+def _regress(
+    target: Floats,
+    covariance: Floats,
+    gene: int,
+    penalty: float,
+    tolerance: float,
+    coefficients: Floats,
+    fitted: Floats,
+) -> None:
+    """Solve one gene's lasso, leaving ``covariance @ coefficients`` in `fitted`."""
+    size = len(target)
+    fitted[:] = 0.0
+    for k in range(size):
+        if coefficients[k] != 0.0:
+            _add_row(fitted, coefficients[k], covariance, k)
+    for _ in range(_MOST_PASSES):
+        largest = 0.0
+        for k in range(size):
+            left = target[k] - fitted[k]
+            if k == gene or (coefficients[k] == 0.0 and abs(left) <= penalty):
+                continue
+            left += covariance[k, k] * coefficients[k]
+            updated = np.sign(left) * max(abs(left) - penalty, 0.0) / covariance[k, k]
+            _add_row(fitted, updated - coefficients[k], covariance, k)
+            largest = max(largest, abs(updated - coefficients[k]))
+            coefficients[k] = updated
+        if largest <= tolerance:
+            return
+
+
+@step
+def _add_row(total: Floats, factor: float, matrix: Floats, row: int) -> None:
+    for j in range(len(total)):
+        total[j] += factor * matrix[row, j]
