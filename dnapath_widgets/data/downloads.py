@@ -65,9 +65,9 @@ def _download(url: str, target: Path) -> None:
             target.open("wb") as file,
         ):
             response.raise_for_status()
-            announced = int(response.headers.get("Content-Length", 0))
+            files.require_within(int(response.headers.get("Content-Length", 0)), url)
             for block in response.iter_content(2**16):
-                files.require_within(files.MAX_BYTES, max(announced, file.tell()), url)
+                files.require_within(file.tell(), url)
                 if time.monotonic() > deadline:
                     raise requests.Timeout
                 file.write(block)

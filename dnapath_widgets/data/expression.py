@@ -188,7 +188,12 @@ def _table_of_values(tables: list[Table]) -> Table:
 
     def n_numbers(table: Table) -> float:
         cells = [cell for column in table.glimpse() for cell in column]
-        return len(table.cells) * sum(map(looks_numeric, cells)) / max(1, len(cells))
+        return (
+            len(table.lines)
+            * len(table.header)
+            * sum(map(looks_numeric, cells))
+            / max(1, len(cells))
+        )
 
     sizes = [n_numbers(table) for table in tables]
     rivals = [table for table, size in zip(tables, sizes, strict=True) if size >= max(sizes) / 2]

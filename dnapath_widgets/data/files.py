@@ -22,7 +22,7 @@ MAX_LINES = 20_000_000
 _MAX_EXPANSION = 200
 _ALWAYS_ALLOWED = 32 * 2**20
 
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _COMPRESSED_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst", ".zip")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _SIGNATURES = {
@@ -47,20 +47,22 @@ class File:
 
     def lines(self) -> list[str]:
         """Decode the file, and split it at any line end."""
-        from charset_normalizer import from_bytes
+        from chardet import detect
 
-        decoded = from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=1).best()
-        text = "\0" if decoded is None else str(decoded)
+        encoding = detect(self.content, include_encodings=_ENCODINGS)["encoding"]
+        text = self.content.decode(encoding or "utf-8", errors="replace")
         if "\0" in text:
             raise InputError(
                 f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as a "
                 "'CSV UTF-8' or Excel file, and unpack it first if it is an archive."
             )
+        text = text.replace("\u00a0", " ")
         if "\r" in text:
             text = text.replace("\r\n", "\n").replace("\r", "\n")
-        if text.count("\n") > MAX_LINES:
+        lines = text.lstrip("\ufeff").rstrip("\x1a").split("\n", MAX_LINES)
+        if len(lines) > MAX_LINES:
             raise InputError(f"{self.name} has more than {MAX_LINES:,} lines, which is the limit.")
-        return text.lstrip("\ufeff").rstrip("\x1a").split("\n")
+        return lines
 
 
 def load(path: FilePath) -> File:
@@ -74,15 +76,16 @@ def load(path: FilePath) -> File:
         raise InputError(f"There is no file '{path}'. Check its name and its folder.")
     size = path.stat().st_size
     limit = min(MAX_BYTES, max(_ALWAYS_ALLOWED, _MAX_EXPANSION * size))
-    require_within(limit, size, path.name)
+    require_within(size, path.name)
     name = path.stem if path.suffix.lower() in _COMPRESSED_SUFFIXES else path.name
     # Each decompressor that xopen may pick has exception classes of its own.
     with (
         parsing(path.name, Exception),
-        path.open("rb") as raw,
+        # Without its name, a file that a browser unpacked but left as .gz is still read.
+        io.BytesIO(path.read_bytes()) as raw,
         xopen(raw, "rb", threads=0) as stream,
     ):
-        file = File(name, _read_within(limit, stream, path.name))
+        file = File(name, _read_within(limit, stream, path.name, size))
     if not file.content:
         raise InputError(f"{path.name} is empty.")
     return _unzipped(file, limit) if file.content.startswith(b"PK\x03\x04") else file
@@ -115,7 +118,7 @@ def parsing(name: str, *errors: type[Exception]) -> Iterator[None]:
 def _unzipped(file: File, limit: int) -> File:
     errors = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
     with parsing(file.name, *errors), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
-        require_within(limit, sum(entry.file_size for entry in archive.infolist()), file.name)
+        require_within(sum(entry.file_size for entry in archive.infolist()), file.name, limit)
         if _WORKBOOK_PARTS.intersection(archive.namelist()):
             return file
         names = [
@@ -135,15 +138,16 @@ def _unzipped(file: File, limit: int) -> File:
     return inner
 
 
-def _read_within(limit: int, stream: IO[bytes], name: str) -> bytes:
-    content = io.BytesIO()
-    while block := stream.read(2**22):
-        content.write(block)
-        require_within(limit, content.tell(), name)
-    return content.getvalue()
+def _read_within(limit: int, stream: IO[bytes], name: str, least: int = 0) -> bytes:
+    blocks, size = [], 0
+    while block := stream.read(max(least - size, 2**22)):
+        blocks.append(block)
+        size += len(block)
+        require_within(size, name, limit)
+    return b"".join(blocks)
 
 
-def require_within(limit: int, size: int, name: str) -> None:
+def require_within(size: int, name: str, limit: int = MAX_BYTES) -> None:
     """Refuse a size, in bytes, past the overall limit or the `limit` of a compressed file."""
     if size > MAX_BYTES:
         raise InputError(

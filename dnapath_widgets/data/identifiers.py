@@ -17,6 +17,11 @@ _EMBEDDED = re.compile(
     r"|\S+ \((\d+)\)"  # DepMap's TP53 (7157)
     r"|(\d+)\.0"
 )
+# NCBI and HGNC name the human mitochondrial genes differently.
+_MITOCHONDRIAL = {
+    **{f"MT-{name}": name for name in ("ATP6", "ATP8", "ND4L", *(f"ND{n}" for n in range(1, 7)))},
+    **{"MT-CO1": "COX1", "MT-CO2": "COX2", "MT-CO3": "COX3", "MT-CYB": "CYTB"},
+}
 _MONTH = "(?:jan|feb|mar|mär|mrz|apr|sep|oct|okt|nov|dec|dez)"
 _KINDS = {
     "ensembl": r"ENSG\d{11}.*",
@@ -55,6 +60,8 @@ def _are_positions(identifiers: Collection[str]) -> bool:
 def plain(identifier: str) -> str:
     """Strip what does not change the gene: case, versions, and the dots that R puts for dashes."""
     identifier = identifier.upper()
+    if identifier.isalnum():
+        return identifier
     if match := _EMBEDDED.fullmatch(identifier):
         return match[match.lastindex or 0]
     return identifier.replace(".", "-")
@@ -87,6 +94,8 @@ class GeneTable:
         official.update((plain(symbol), symbol) for symbol in symbols)
         # The fly has genes, such as dl and Dl, that differ only in case.
         official.update(zip(symbols, symbols, strict=True))
+        if species == HUMAN:
+            official.update(_MITOCHONDRIAL)
         aliases = _unambiguous(genes["aliases"].tolist(), symbols)
         # Names of one or two letters, such as N and HA, are as often a virus's genes.
         usable = {
@@ -107,10 +116,26 @@ class GeneTable:
 
 def _unambiguous(joined_names: list[str], symbols: list[str]) -> dict[str, str]:
     owners: dict[str, str] = {}
+    shared: dict[str, set[str]] = {}
     for joined, symbol in zip(joined_names, symbols, strict=True):
         for name in joined.upper().replace(".", "-").split("|"):
-            owners[name] = symbol if owners.get(name, symbol) == symbol else ""
+            if owners.setdefault(name, symbol) != symbol:
+                shared.setdefault(name, {owners[name]}).add(symbol)
+    for name, rivals in shared.items():
+        heirs = [symbol for symbol in rivals if name and _is_renaming(name, symbol)]
+        owners[name] = heirs[0] if len(heirs) == 1 else ""
     return {name: symbol for name, symbol in owners.items() if name and symbol}
+
+
+def _is_renaming(old: str, new: str) -> bool:
+    """Tell a previous symbol from a mere alias by its form: SEPT2 became SEPTIN2, MARS MARS1."""
+    stem = old.rstrip("0123456789")
+    number = old[len(stem) :] or "1"
+    return (
+        new.startswith(stem)
+        and new.endswith(number)
+        and (new[len(stem) : -len(number)].isalpha() if stem != old else new == old + number)
+    )
 
 
 @cache

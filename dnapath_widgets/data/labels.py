@@ -42,7 +42,9 @@ def as_text(label: object) -> str:
 
 def text_index(labels: Iterable[object]) -> pd.Index:
     """Make an index of text labels."""
-    return pd.Index([as_text(label) for label in labels], dtype=object)
+    labels = labels.tolist() if isinstance(labels, pd.Index) else labels
+    texts = [label.strip() if type(label) is str else as_text(label) for label in labels]
+    return pd.Index(texts, dtype=object)
 
 
 def simplified(heading: object) -> str:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 import pandas as pd
@@ -10,15 +10,13 @@ import pandas as pd
 from ..errors import InputError
 from ..wording import counted, listed
 from .geo import geo_samples
-from .identifiers import human_genes, kind_of, usual_kind
+from .identifiers import usual_kind
 from .labels import announces, distinct, simplified, text_index
 from .numbers import (
     NO_LABEL,
-    NotANumberError,
     decimal_mark,
     looks_numeric,
     numeric_share,
-    parse_numbers,
 )
 from .orientation import find_genes, gene_share
 from .table import Table
@@ -64,7 +62,7 @@ def read_matrix(
         n_above = _count_text_rows(table, [i for i, share in enumerate(shares) if share >= 0.5])
     above = [table.row(index) for index in range(n_above)]
     if above:
-        table = table.without_first_rows(n_above)
+        table = replace(table, lines=table.lines[n_above:])
         glimpse = table.glimpse()
         shares = [numeric_share(cells) for cells in glimpse]
 
@@ -78,10 +76,12 @@ def read_matrix(
         ignored.add(0)
     others = [i for i in range(len(table.header)) if i != key and i not in ignored]
     labels = _row_labels(table, key, others)
+    _require_wide(table, labels)
 
     genes_in = layout.genes_in or ("rows" if from_geo is not None or n_described else None)
     if genes_in is None:
-        headings = [table.header[i] for i in others if i not in text]
+        annotations = _annotation_columns(table, others, text, "rows")
+        headings = [table.header[i] for i in sorted(set(others) - set(annotations))]
         _require_values(table, headings)
         genes_in = find_genes(table.name, table.header[key], labels, headings, known_share)
     described = _annotation_columns(table, others, text, genes_in)
@@ -95,9 +95,14 @@ def read_matrix(
     )
     _require_values(table, [] if is_clinical else measured)
 
-    spelled = (cell for index in measured[:: len(measured) // 1500 + 1] for cell in glimpse[index])
+    spelled = (glimpse[index] for index in measured[:: len(measured) // 500 + 1])
     decimal = layout.decimal or decimal_mark(spelled, table.separator, table.name)
-    values = _parse_values(table, measured, labels, decimal)
+    values = pd.DataFrame(
+        table.numbers(measured, decimal, key).T,
+        index=text_index(table.header[index] for index in measured),
+        columns=text_index(labels),
+        copy=False,
+    )
     by_column = pd.DataFrame(
         [[row[i] for i in measured] for row in above],
         index=distinct(row[key] for row in above),
@@ -119,7 +124,7 @@ def read_matrix(
 
 
 def _require_rows(table: Table, from_geo: bool) -> None:
-    if table.n_rows:
+    if table.lines:
         return
     if from_geo:
         raise InputError(
@@ -138,6 +143,17 @@ def _require_values(table: Table, columns: Sequence[object]) -> None:
         )
 
 
+def _require_wide(table: Table, labels: list[str]) -> None:
+    has_both = all(
+        any(announces(cell, role) for cell in table.header) for role in ("gene", "sample")
+    )
+    if has_both and len(set(labels)) <= len(labels) / 2:
+        raise InputError(
+            f"{table.name} has one row for each gene and sample. Pivot it, so that each sample has "
+            "a column."
+        )
+
+
 def _gct_annotations(table: Table) -> tuple[int, int | None]:
     """Count the annotation columns and rows that a GCT file declares, and check its size."""
     if len(table.preamble) < 2 or not re.fullmatch(r"#1[.,][23]", table.preamble[0][0]):
@@ -146,7 +162,7 @@ def _gct_annotations(table: Table) -> tuple[int, int | None]:
     if len(sizes) not in (2, 4):
         return 0, None
     n_genes, n_samples, n_described, n_above = sizes if len(sizes) == 4 else (*sizes, 1, 0)
-    found = (table.n_rows - n_above, len(table.header) - 1 - n_described)
+    found = (len(table.lines) - n_above, len(table.header) - 1 - n_described)
     if found != (n_genes, n_samples):
         raise InputError(
             f"{table.name} declares {n_genes:,} genes and {n_samples:,} samples, but holds "
@@ -158,13 +174,14 @@ def _gct_annotations(table: Table) -> tuple[int, int | None]:
 def _with_header(table: Table) -> Table:
     """Give headings to HTSeq's and STAR's files, whose first row is already data."""
     corner, *cells = table.header
-    if announces(corner, "identifier") or numeric_share(cells) != 1:
+    if announces(corner, "identifier") or (numeric_share(cells) < 1 and len(cells) > 1):
         return table
     if corner == "N_unmapped" and len(cells) == len(STAR_COLUMNS):
         return table.headless(["gene", *STAR_COLUMNS])
-    if len(cells) == 1:
+    is_gene = gene_share([corner]) or corner.isdecimal()
+    if len(cells) == 1 and (is_gene or numeric_share(cells) != 0):
         return table.headless(["gene", "value"])
-    if kind_of(corner) not in ("other", "title_case") or human_genes().current(corner):
+    if is_gene:
         raise InputError(
             f"{table.name} has no header: its first row is {listed(table.header, 4)}. Add a row "
             "that names the samples."
@@ -175,7 +192,7 @@ def _with_header(table: Table) -> Table:
 def _count_text_rows(table: Table, numeric_columns: list[int]) -> int:
     """Count the rows below the header that describe the columns, such as a row of groups."""
     columns = [index for index in numeric_columns if index > 0]
-    for count in range(table.n_rows if len(columns) > 1 else 0):
+    for count in range(len(table.lines) if len(columns) > 1 else 0):
         row = table.row(count)
         if numeric_share(row[index] for index in columns) != 0:
             return count
@@ -196,7 +213,9 @@ def _find_id_column(table: Table, text: set[int]) -> int:
         return not any(looks_numeric(cell) and not cell.isdecimal() for cell in cells[:20])
 
     headed = [i for i, heading in enumerate(table.header) if announces(heading, "identifier")]
-    return next(filter(names_rows, dict.fromkeys([0, *headed, *sorted(text)])), 0)
+    last = [index for index in headed if index == len(table.header) - 1 > 1 and 0 not in headed]
+    candidates = dict.fromkeys([*([] if 0 in text else last), 0, *headed, *sorted(text)])
+    return next(filter(names_rows, candidates), 0) if len(candidates) > 1 else 0
 
 
 def _row_labels(table: Table, key: int, others: list[int]) -> list[str]:
@@ -222,24 +241,6 @@ def _annotation_columns(
         or announces(table.header[index], role)
         or table.header[index] in statistics
     ]
-
-
-def _parse_values(
-    table: Table, measured: list[int], labels: list[str], decimal: str
-) -> pd.DataFrame:
-    array = np.empty((len(measured), table.n_rows))
-    for position, index in enumerate(measured):
-        try:
-            array[position] = parse_numbers(table.column(index), decimal)
-        except NotANumberError as error:
-            row = error.args[0]
-            raise InputError(
-                f"In {table.name}, row '{labels[row]}' has '{table.texts(index)[row]}' in column "
-                f"'{table.header[index]}', which is not a number. Correct it, write NA if it is "
-                "missing, or name the column in ignore_columns."
-            ) from None
-    headings = text_index(table.header[index] for index in measured)
-    return pd.DataFrame(array, headings, text_index(labels), copy=False)
 
 
 def _tidied(matrix: Matrix, name: str) -> Matrix:

@@ -106,7 +106,7 @@ def _stack(sources: Sequence[Source], notes: list[str]) -> tuple[pd.DataFrame, p
         matrix.values.set_axis(key, axis=1).reindex(columns=genes.index)
         for matrix, key in zip(matrices, keys, strict=True)
     )
-    if partial := int((pd.Series(keys[0].append(keys[1:])).value_counts() < len(keys)).sum()):
+    if partial := len(genes) - len(set(keys[0]).intersection(*keys[1:])):
         notes.append(f"Some files lack {counted(partial, 'gene')}, which count as missing there.")
     names = genes.index.get_level_values(0)
     return values.set_axis(names, axis=1), genes.set_axis(names)

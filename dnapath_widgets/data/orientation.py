@@ -54,12 +54,13 @@ def _evidence(
     known_share: Callable[[Sequence[str]], float],
 ) -> Iterator[tuple[float, float]]:
     """Yield the support for genes in rows and for genes in columns, strongest kind first."""
+    yield len(columns) == 1 and len(rows) > 1, 0
     yield known_share(columns), known_share(rows)
     yield gene_share(rows), gene_share(columns)
     yield _share(columns, _SAMPLE_NAME.fullmatch), _share(rows, _SAMPLE_NAME.fullmatch)
     yield len(rows) >= max(2000, 5 * len(columns)), len(columns) >= max(2000, 5 * len(rows))
     # UCSC Xena heads its genes "sample", so the corner is believed only this late.
-    yield announces(corner, "gene") or len(columns) == 1, announces(corner, "sample")
+    yield announces(corner, "gene"), announces(corner, "sample")
     yield _entrez_share(rows), _entrez_share(columns)
 
 

@@ -1,6 +1,7 @@
 """Read sample sheets, CLS files and GEO's sample descriptions."""
 
 import re
+import unicodedata
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -15,7 +16,6 @@ from .files import File, FilePath, load
 from .geo import geo_samples
 from .labels import announces, as_text, distinct
 from .numbers import NO_LABEL, NO_VALUE, NotANumberError, decimal_mark, numeric_share, parse_numbers
-from .table import TEXT
 from .tabular import read_tables, with_named_index
 
 SampleSheet: TypeAlias = FilePath | pd.DataFrame | pd.Series | Mapping[Any, Any]
@@ -110,8 +110,8 @@ def _typed_column(cells: pd.Series, notes: list[str]) -> pd.Series:
     has_words = any(text.isalpha() and text.lower() in NO_VALUE for text in texts)
     if not is_code and not has_words and numeric_share(texts) == 1:
         try:
-            decimal = decimal_mark(texts, "\t", f"the column '{cells.name}'")
-            numbers = pd.Series(parse_numbers(pa.array(texts, TEXT), decimal), cells.index)
+            decimal = decimal_mark([texts], "\t", f"the column '{cells.name}'")
+            numbers = pd.Series(parse_numbers(pa.array(texts), decimal), cells.index)
         except (NotANumberError, InputError):
             pass  # Dates and ambiguous numbers stay as they were written.
         else:
@@ -124,12 +124,16 @@ def _typed_column(cells: pd.Series, notes: list[str]) -> pd.Series:
 
 def _with_one_spelling(labels: list[str], heading: str, notes: list[str]) -> list[str]:
     """Give labels that differ only in case their commonest spelling, except genotypes like Aa."""
+
+    def key(label: str) -> str:
+        return unicodedata.normalize("NFKC", label).casefold().rstrip(".") or label
+
     uses = Counter(labels)
     usual: dict[str, str] = {}
     for label in sorted(uses, key=lambda label: (-uses[label], label)):
-        if not _GENOTYPE.fullmatch(label.casefold()):
-            usual.setdefault(label.casefold(), label)
-    spelling = {label: usual.get(label.casefold(), label) for label in uses}
+        if not _GENOTYPE.fullmatch(key(label)):
+            usual.setdefault(key(label), label)
+    spelling = {label: usual.get(key(label), label) for label in uses}
     notes += [
         f"In '{heading}', '{label}' was read as '{spelled}'."
         for label, spelled in sorted(spelling.items())

@@ -54,7 +54,7 @@ def is_gene_info(table: Table) -> bool:
 
 def gene_info(table: Table) -> pd.DataFrame:
     """Take the ``entrez``, ``symbol``, ``ensembl`` and ``aliases`` columns of a ``gene_info``."""
-    if not is_gene_info(table) or not table.n_rows:
+    if not is_gene_info(table) or not table.lines:
         raise InputError(f"{table.name} is not a gene table in NCBI's gene_info layout.")
     headings = ("tax_id", "GeneID", "Symbol", "Synonyms", "dbXrefs")
     genes = table.frame([table.header.index(heading) for heading in headings])

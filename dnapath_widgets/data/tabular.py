@@ -51,7 +51,10 @@ def _read_workbook(file: File, sheet: str | None) -> list[Table]:
         names = workbook.sheet_names
         if sheet is not None:
             names = [names[position_among(names, sheet, f"{file.name} has no sheet")]]
-        sheets = {name: workbook.get_sheet_by_name(name).to_python() for name in names}
+        sheets = {
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python()
+            for name in names
+        }
     sheets = {name: rows for name, rows in sheets.items() if len(rows) > 1 and len(rows[0]) > 1}
     if not sheets:
         raise InputError(f"{file.name} holds no table in {listed(names)}.")
@@ -82,6 +85,7 @@ def _require_small_sheets(file: File) -> None:
 
 
 def _read_parquet(file: File) -> Table:
+    from pyarrow.csv import write_csv
     from pyarrow.parquet import ParquetFile
 
     with parsing(file.name, pa.ArrowException, OSError):
@@ -89,4 +93,6 @@ def _read_parquet(file: File) -> Table:
         require_few_enough(file.name, parquet.metadata.num_rows, parquet.metadata.num_columns)
         frame = with_named_index(parquet.read().to_pandas())
         columns = [pa.Array.from_pandas(cells.to_numpy()) for _, cells in frame.items()]
-        return Table.from_columns(file.name, [as_text(name) for name in frame.columns], columns)
+        text = io.BytesIO()
+        write_csv(pa.table(columns, names=[as_text(name) for name in frame.columns]), text)
+    return parse_delimited(text.getvalue().decode().split("\n"), file.name, ",")

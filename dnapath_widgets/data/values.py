@@ -79,9 +79,9 @@ def detect_scale(array: NDArray[np.float64]) -> str:
         return "counts" if shallow_counts else "log"
     if lowest >= 0 and _all_whole(array):
         return "counts"
-    high = np.count_nonzero(array > _LARGEST_LOG)
+    high, low = int((array > _LARGEST_LOG).sum()), int((array < -_LARGEST_LOG).sum())
     # Centred values reach as far down as up; background-subtracted intensities do not.
-    if high <= max(_OUTLIER_SHARE * array.size, 2 * np.count_nonzero(array < -_LARGEST_LOG)):
+    if high <= max(_OUTLIER_SHARE * array.size, 2 * low):
         return "log"
     return "counts" if lowest >= 0 and _are_estimated_counts(array) else "linear"
 
