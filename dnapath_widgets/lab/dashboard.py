@@ -15,6 +15,7 @@ from jupyter_client.kernelspec import KernelSpecManager
 from traitlets.config import Config
 from voila.app import Voila
 from voila.request_info_handler import RequestInfoSocketHandler
+from voila.tornado.handler import TornadoVoilaHandler
 
 TEMPLATE = Path(__file__).parent / "template"
 EXTENSIONS = [
@@ -93,6 +94,13 @@ class ThisPython(KernelSpecManager):
         return []
 
 
+class Page(TornadoVoilaHandler):
+    async def get(self, path: str | None = None) -> None:
+        # Reading this sets the cookie without which a closing page cannot end its kernel.
+        _ = self.xsrf_token
+        await super().get(path)
+
+
 class Server(Voila):
     shows_browser = t.Bool(True)
 
@@ -111,8 +119,12 @@ class Server(Voila):
         return settings
 
     def init_handlers(self) -> list[Any]:
-        # That handler needs no token, and repeats the query in which the token came.
-        return [rule for rule in super().init_handlers() if rule[1] is not RequestInfoSocketHandler]
+        return [
+            (pattern, Page if handler is TornadoVoilaHandler else handler, *options)
+            for pattern, handler, *options in super().init_handlers()
+            # That one needs no token, and repeats the query in which the token came.
+            if handler is not RequestInfoSocketHandler
+        ]
 
     def launch_browser(self) -> None:
         """Announce the address. Voilà calls this once it is listening."""

@@ -1,5 +1,6 @@
 import re
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -120,8 +121,17 @@ def test_a_saved_result_by_keyboard_and_mouse_and_after_a_reload(page, saved_res
     page.get_by_role("tab", name="Notes").click()
     expect(page.get_by_text(result.notes[-1])).to_be_visible()
 
+    kernel = page.evaluate(
+        "JSON.parse(document.querySelector('#jupyter-config-data').text).kernelId"
+    )
+    (process,) = (
+        child
+        for child in psutil.Process(saved_result.process.pid).children()
+        if kernel in " ".join(child.cmdline())
+    )
     page.reload()
     screen.expect_network(names[0])
+    assert psutil.wait_procs([process], timeout=30)[1] == []
 
 
 def test_a_visitor_without_the_token_is_asked_for_it(page, saved_result):
