@@ -15,7 +15,7 @@ from ..results.result import Result
 # Columns of every method's tables. Any other is the method's own, and is shown as it comes.
 COMMON = re.compile(
     r"(gene|label|assoc|mean)\d*|pathway|score|pvalue|padj|log2fc|de_pvalue|change|before|after"
-    r"|n_genes|n_dc_genes|n_permutations"
+    r"|n_genes|n_dc_genes|n_dc_edges|n_permutations"
 )
 
 
@@ -39,11 +39,13 @@ def cell_text(value: Any) -> str:
 def pathway_columns(result: Result, table: pd.DataFrame) -> list[Column]:
     levels = result.legend.levels
     rewired = Column("n_dc_genes", "Rewired", "Genes whose links differ significantly.")
+    edges = Column("n_dc_edges", "Sig. edges", "Edges that differ significantly.")
     fdr = Column("padj", "FDR", "The false discovery rate: the p-value adjusted for all pathways.")
     return [
         Column("pathway", "Pathway", "The pathway's name.", "name"),
         Column("n_genes", "Genes", "How many of its genes were measured and tested."),
         *([rewired] if "gene" in levels else []),
+        *([edges] if "edge" in levels else []),
         Column("score", "Score", "How much the groups' networks differ, over all of its edges."),
         *([_pvalue("pathways"), fdr] if "pathway" in levels else []),
         *_own(table),
