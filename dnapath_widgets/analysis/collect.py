@@ -55,6 +55,7 @@ def collect(plan: Plan, run: Run) -> Result:
                 association=measure.label if measure else str(method.association),
                 signed=any((o.description.networks < 0).any() for o in outcomes.values()),
                 edge_score=method.edge_score,
+                edge_cutoff=method.edge_cutoff,
                 levels=method.levels,
                 pathway_source=plan.pathways.source,
             ),

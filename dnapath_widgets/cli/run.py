@@ -1,16 +1,40 @@
 """``dnapath run``: one comparison, from files to a saved result."""
 
+import shlex
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
+from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from textwrap import fill, shorten
+from typing import TYPE_CHECKING, Any
 
 from ..analysis.options import N_JOBS, SHARED_OPTIONS
-from ..core.measures import MEASURES
+from ..core.measures import MEASURES, Measure
 from ..core.options import Option
 from ..errors import InputError
-from ..methods import METHODS
+from ..methods import METHODS, Method
+from ..wording import listed
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+    from ..data.pathways import Pathways
+    from ..results.result import Result
+
+_READER_KEYWORDS = {
+    "genes_in": "rows or columns",
+    "id_column": "the column that names the rows",
+    "value_column": "the column to take from each single sample's file",
+    "sample_column": "the sample sheet's column of sample names",
+    "sheet": "the workbook sheet of values",
+    "samples_sheet": "the workbook sheet of annotations",
+    "layer": "the layer of an h5ad file",
+    "separator": "the character between columns",
+    "decimal": "the decimal mark",
+}
+_PRINTED_COLUMNS = ["n_genes", "score", "pvalue", "padj", "n_dc_genes"]
+_NAME_WIDTH = 60
 
 
 def declare(add_parser: Callable[..., ArgumentParser]) -> None:
@@ -22,9 +46,26 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
     )
     parser.set_defaults(command=run)
     data = parser.add_argument_group("input and output")
+    data.add_argument(
+        "expression",
+        nargs="*",
+        default=[],
+        metavar="EXPRESSION",
+        help="one table, several to put side by side, or GROUP=FILE for each group's file",
+    )
+    data.add_argument("--samples", nargs="+", metavar="FILE", help="sample sheets or a CLS file")
+    data.add_argument("--pathways", metavar="FILE", help="gene sets (default: bundled Reactome)")
+    data.add_argument("--all-genes", action="store_true", help="one network, without pathways")
+    data.add_argument("--species", help="whose Reactome to download, or to take from --pathways")
+    data.add_argument("--mapping", metavar="FILE", help="a table of equivalent gene identifiers")
     data.add_argument("--example", action="store_true", help="use the bundled leukaemia cohort")
     data.add_argument("--out", type=Path, metavar="RESULT", help="the .dnapath file to write")
     data.add_argument("--top", type=int, metavar="N", help="pathways to print (default: 10)")
+
+    reading = parser.add_argument_group("corrections, if a file is read wrongly")
+    for name, text in _READER_KEYWORDS.items():
+        reading.add_argument(_flag(name), metavar="TEXT", help=text)
+    reading.add_argument("--ignore-columns", nargs="+", metavar="COLUMN", help="not samples")
 
     design = parser.add_argument_group("design")
     design.add_argument(
@@ -45,13 +86,17 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
         _add_option(test, option)
 
     own = parser.add_argument_group("options of some methods and measures")
-    owned = [*METHODS.values(), *MEASURES.values()]
+    owned: list[Method | Measure] = [*METHODS.values(), *MEASURES.values()]
     for option in {o.name: o for record in owned for o in record.options}.values():
         _add_option(own, option)
 
 
+def _flag(keyword: str) -> str:
+    return "--" + keyword.replace("_", "-")
+
+
 def _add_option(group: Any, option: Option) -> None:
-    flag, text = "--" + option.name.replace("_", "-"), option.help.replace("%", "%%")
+    flag, text = _flag(option.name), option.help.replace("%", "%%")
     if option.default is not None:
         text += f" Default: {str(option.default).lower()}."
     if option.kind is bool:
@@ -70,16 +115,76 @@ def _choice(spellings: dict[str, Any], text: str) -> Any:
     return spellings[text.lower()]
 
 
-def run(example: bool = False, out: Path | None = None, top: int = 10, **keywords: Any) -> None:
+def run(
+    expression: list[str],
+    *,
+    example: bool = False,
+    pathways: str | None = None,
+    all_genes: bool = False,
+    species: str | None = None,
+    out: Path | None = None,
+    top: int = 10,
+    **keywords: Any,
+) -> None:
     from ..analysis.compare import compare
-    from ..data.example import example as load_example
+
+    if out is not None:
+        _check_target(out)
+    if all_genes and (pathways or species):
+        raise InputError("--all-genes uses no pathways, so leave out --pathways and --species.")
+    names = ("samples", "ignore_columns", *_READER_KEYWORDS)
+    reading = {name: keywords.pop(name) for name in names if name in keywords}
+    data = _read_data(expression, example, reading)
+    if example or "group" in data.obs:
+        keywords.setdefault("groupby", "lineage" if example else "group")
+    if "groupby" not in keywords:
+        columns = f"one of {listed(data.obs, 30)}" if data.obs.shape[1] else "a column of --samples"
+        raise InputError(f"Say which column holds the groups: give --groupby {columns}.")
+    result = compare(data, None if all_genes else _read_pathways(pathways, species), **keywords)
+    if out is not None:
+        result.save(out)
+    print(_report(result, top))
+    if out is not None:
+        print(f"\nSaved. To explore it: dnapath dashboard {shlex.quote(str(out))}")
+
+
+def _check_target(out: Path) -> None:
+    """A mistyped name should neither cost a finished run nor replace someone's data."""
+    if not out.resolve().parent.is_dir():
+        raise InputError(f"There is no folder '{out.parent}' for --out. Make it first.")
+    if out.is_dir() or (out.is_file() and out.suffix != ".dnapath" and out.stat().st_size):
+        raise InputError(f"'{out}' exists and is no result. Give --out a name ending in .dnapath.")
+
+
+def _read_data(expression: list[str], example: bool, reading: dict[str, Any]) -> "AnnData":
+    from ..data.example import example as read_example
+    from ..data.expression import read_expression
+
+    if example == bool(expression) or (example and reading):
+        raise InputError("Give either your expression files or --example.")
+    if example:
+        return read_example()
+    if not all("=" in argument and not Path(argument).exists() for argument in expression):
+        return read_expression(expression, **reading)
+    files = defaultdict(list)
+    for argument in expression:
+        group, _, path = argument.partition("=")
+        files[group].append(path)
+    return read_expression(files, **reading)
+
+
+def _read_pathways(path: str | None, species: str | None) -> "Pathways":
+    from ..data.gene_sets import read_pathways
     from ..data.reactome import reactome
 
-    if not example:
-        raise InputError("Pass --example.")
-    keywords.setdefault("groupby", "lineage")
-    result = compare(load_example(), reactome(), **keywords)
-    print(result.summary())
-    print(result.pathways.head(top))
-    if out:
-        result.save(out)
+    chosen: dict[str, Any] = {} if species is None else {"species": species}
+    return reactome(**chosen) if path is None else read_pathways(path, **chosen)
+
+
+def _report(result: "Result", top: int) -> str:
+    table = result.pathways.head(top)[_PRINTED_COLUMNS].rename_axis(None)
+    table.index = table.index.map(lambda name: shorten(name, _NAME_WIDTH, placeholder="..."))
+    notes = [fill(note, 100, initial_indent="- ", subsequent_indent="  ") for note in result.notes]
+    return "\n".join(
+        [result.summary(), "", table.to_string(float_format="{:.3g}".format), "", *notes]
+    )

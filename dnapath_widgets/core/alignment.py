@@ -8,6 +8,8 @@ _ROUNDS = 3
 _SAMPLES_COMPARED = 64
 # In standard errors. Less leaves small groups' samples dependent, and more dilutes correlations.
 _CHANCE_OFFSET = 0.7
+# Where pairs or strata share half the variance, equal spreads cost a second degree of freedom.
+_CHANCE_OFFSET_IN_PAIRS = 1.5
 
 
 def align(values: Floats, design: Design) -> Floats:
@@ -61,12 +63,13 @@ def _chance_offsets(scores: Floats, design: Design, weights: Floats) -> Floats:
     so that neither names nor order nor the seed has a say.
     """
     numbers = np.random.default_rng(0).standard_normal((design.n_groups, scores.shape[1]))
-    skewness = np.vecdot(scores * scores, scores, axis=0).round(6)
+    skewness = (scores * scores * scores).sum(axis=0).round(6)
     offsets = np.empty_like(numbers)
     first_samples = design.membership.argmax(axis=1)
     offsets[np.ix_(first_samples.argsort(kind="stable"), skewness.argsort(kind="stable"))] = numbers
-    offsets *= _CHANCE_OFFSET / np.sqrt(design.membership @ weights)[:, np.newaxis]
-    return offsets * _share_within_strata(scores, design) ** 0.5
+    movable = _share_within_strata(scores, design)
+    size = np.interp(1 - movable.mean(), [0, 0.5], [_CHANCE_OFFSET, _CHANCE_OFFSET_IN_PAIRS])
+    return size * offsets * np.sqrt(movable / (design.membership @ weights)[:, np.newaxis])
 
 
 def _share_within_strata(scores: Floats, design: Design) -> Floats:

@@ -24,13 +24,19 @@ class Outcome:
     """A pathway's tally for each level, and its description if one was asked for."""
 
     tallies: dict[str, Tally]
-    description: Description | None
+    described: Description | None
+
+    @property
+    def description(self) -> Description:
+        if self.described is None:
+            raise LookupError("No part of this test was asked to describe the pathway.")
+        return self.described
 
     def absorb(self, other: "Outcome") -> None:
         """Take over what another part of the same pathway's test found."""
         for level, tally in other.tallies.items():
             self.tallies[level].absorb(tally)
-        self.description = self.description or other.description
+        self.described = self.described or other.described
 
 
 @dataclass(frozen=True)

@@ -28,6 +28,8 @@ class Method:
     association
         What its networks hold. ``None`` leaves that to ``measure=``, which `build` then receives
         together with that measure's options.
+    edge_cutoff
+        If its paper picks edges by the size of their score, the size that they must exceed.
     levels
         What it gives p-values for.
     max_groups
@@ -46,6 +48,7 @@ class Method:
     build: Callable[..., Model]
     association: str | None = None
     options: tuple[Option, ...] = ()
+    edge_cutoff: float | None = None
     levels: tuple[str, ...] = LEVELS
     max_groups: int | None = None
     takes_weights: bool = False

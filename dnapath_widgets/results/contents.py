@@ -25,6 +25,8 @@ class Legend:
         Some associations are negative.
     edge_score
         What an edge's ``score`` means.
+    edge_cutoff
+        If the method picks edges by the size of their score, the size that they must exceed.
     levels
         Which of ``"pathway"``, ``"gene"``, ``"edge"`` and ``"edge_set"`` have p-values.
     pathway_source
@@ -36,6 +38,7 @@ class Legend:
     association: str
     signed: bool
     edge_score: str
+    edge_cutoff: float | None
     levels: tuple[str, ...]
     pathway_source: str
 

@@ -27,7 +27,7 @@ def draw_graphs(
     """
     share = _DISPERSION / (_DISPERSION + _MEAN_SIZE)
     sizes = random.negative_binomial(_DISPERSION, share, n_pathways).clip(2, n_genes)
-    drawn = [random.choice(n_genes, size, replace=False) for size in sizes]
+    drawn = [random.permutation(n_genes)[:size] for size in sizes]
     hubs = random.permutation(np.unique(np.concatenate(drawn)))[:n_hubs]
     pathways, graphs = [], []
     for genes in drawn:

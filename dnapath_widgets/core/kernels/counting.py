@@ -50,6 +50,6 @@ def count_exceedances(
             counts[0, k] += scores[b, k] >= thresholds[k]
         largest = 0.0
         for rank in range(len(thresholds)):
-            k = np.uint64(weakest_first[rank])
-            largest = scores[b, k] if scores[b, k] > largest else largest
-            counts[1, k] += largest >= thresholds[k]
+            column = np.uint64(weakest_first[rank])  # Unsigned, so never checked for wrapping.
+            largest = scores[b, column] if scores[b, column] > largest else largest
+            counts[1, column] += largest >= thresholds[column]

@@ -3,13 +3,12 @@
 from typing import Any
 
 import numpy as np
-from numba.extending import intrinsic
 
 from ..design import Draws, Floats, Integers, Networks
-from .jit import kernel
+from .jit import instruction, kernel
 
 
-@intrinsic
+@instruction
 def _count_bits(_: Any, word: Any) -> Any:
     return word(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 

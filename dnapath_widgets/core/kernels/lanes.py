@@ -13,7 +13,9 @@ import numpy as np
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
-from numba.extending import intrinsic, models, overload, register_model
+from numba.extending import models, overload, register_model
+
+from .jit import instruction
 
 WIDTH = 8
 _BYTES = 8 * WIDTH
@@ -45,7 +47,7 @@ def allocate(*shape: int) -> np.ndarray:
     return spare[start : start + size].reshape(*shape, WIDTH)
 
 
-@intrinsic
+@instruction
 def as_lanes(_: Any, array: Any) -> Any:
     """View an array from `allocate` as one of ``Lanes``, without its last axis.
 
@@ -87,13 +89,13 @@ def _operation(emit: Callable[..., Any], *operand_types: Any, returns: Any = _la
     return returns(*operand_types), build
 
 
-@intrinsic
+@instruction
 def fill(_: Any, number: Any) -> Any:
     """Put a number in every lane."""
     return _operation(lambda _, vector: vector, number)
 
 
-@intrinsic
+@instruction
 def sqrt(_: Any, value: Any) -> Any:
     """Take the square root of every lane."""
 
@@ -105,7 +107,7 @@ def sqrt(_: Any, value: Any) -> Any:
     return _operation(emit, value)
 
 
-@intrinsic
+@instruction
 def if_above(_: Any, value: Any, limit: Any, then: Any, otherwise: Any) -> Any:
     """Take ``then if value > limit else otherwise`` in every lane."""
 
@@ -115,7 +117,7 @@ def if_above(_: Any, value: Any, limit: Any, then: Any, otherwise: Any) -> Any:
     return _operation(emit, value, limit, then, otherwise)
 
 
-@intrinsic
+@instruction
 def any_above(_: Any, value: Any, limit: Any) -> Any:
     """Tell whether ``value > limit`` in some lane."""
 
@@ -126,12 +128,12 @@ def any_above(_: Any, value: Any, limit: Any) -> Any:
     return _operation(emit, value, limit, returns=types.boolean)
 
 
-def _define_arithmetic(instruction: str, *operators: Callable[..., Any]) -> None:
+def _define_arithmetic(opcode: str, *operators: Callable[..., Any]) -> None:
     def emit(builder: Any, left: Any, right: Any) -> Any:
         # "contract" lets a product and a sum fuse; nothing is reordered.
-        return getattr(builder, instruction)(left, right, flags=["contract"])
+        return getattr(builder, opcode)(left, right, flags=["contract"])
 
-    @intrinsic
+    @instruction
     def apply(_: Any, left: Any, right: Any) -> Any:
         return _operation(emit, left, right)
 

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from .. import kernels
-from ..design import Draws, Floats, Networks
+from ..design import Draws, Floats, Integers, Networks
 from ..options import Option
 from ..problem import Estimate, Estimator, Problem
 from .bases import as_matrices, correlations, empty_networks, ranks, transformed
@@ -103,25 +103,23 @@ def _bc3net(problem: Problem, n_bags: int = 100, dependence: str = "spearman") -
     from scipy.special import bdtrc
 
     c3net = _pruned(_c3net, problem, dependence)
-    # Seeded by size, a group's bags do not depend on its place among the groups.
-    bags = np.hstack(
-        [
-            group.start
-            + np.random.default_rng([problem.seed, size]).integers(size, size=(n_bags, size))
-            for group in problem.design.columns
-            for size in [group.stop - group.start]
-        ]
-    )
+    bags = np.hstack([_bags(group, n_bags, problem.seed) for group in problem.design.columns])
 
     def bagged(draw: Draws) -> Networks:
         problem.checkpoint()
         batches = np.array_split(draw[bags], range(16, n_bags, 16))
-        counts = sum((c3net(batch).networks > _TIE).sum(axis=0) for batch in batches)
+        counts = np.vstack([c3net(batch).networks > _TIE for batch in batches]).sum(axis=0)
         chance = counts.mean(axis=-1, keepdims=True) / n_bags
         pvalues = bdtrc(counts - 1, n_bags, chance)
         return np.where(pvalues <= 0.05 / counts.shape[-1], counts / n_bags, 0)
 
     return lambda draws: Estimate(np.array([bagged(draw) for draw in draws]))
+
+
+def _bags(columns: slice, n_bags: int, seed: int) -> Integers:
+    """Seeded by its size, a group's bags do not depend on its place among the groups."""
+    size = columns.stop - columns.start
+    return columns.start + np.random.default_rng([seed, size]).integers(size, size=(n_bags, size))
 
 
 def _pruning(name: str, label: str, summary: str, prune: Callable[[Floats], Floats]) -> Measure:
