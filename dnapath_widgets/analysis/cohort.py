@@ -77,7 +77,7 @@ class Cohort:
         )
 
     def _unpaired(self) -> np.ndarray:
-        subjects = self.strata["paired_by"].map(as_text)
+        subjects = self.strata["paired_by"].astype(object).map(as_text)
         counts = self.membership.groupby(subjects).transform("sum")
         repeated = subjects[(counts > 1).any(axis=1)].unique()
         if len(repeated):

@@ -75,7 +75,7 @@ class Plan:
         with single_threaded_blas():
             self.test.run(values[:, :3], draws[:1], describe=True)  # Compiles the kernels.
             seconds = time_test(self.test, values, (draws[:length] for length in lengths), count)
-        return seconds * costs[-1] / cost_of(len(typical)) / (n_jobs or usable_cores())
+        return float(seconds * costs[-1] / cost_of(len(typical)) / (n_jobs or usable_cores()))
 
     def __repr__(self) -> str:
         return (

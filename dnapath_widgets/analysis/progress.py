@@ -4,9 +4,12 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager
 from threading import Lock
+from time import monotonic
 from typing import TypeAlias
 
 from ..errors import InputError
+
+REPORT_SECONDS = 0.1
 
 Hook: TypeAlias = Callable[[int, int], object]
 
@@ -19,6 +22,7 @@ class Meter:
         self._hook = hook
         self._done = 0
         self._stopped = False
+        self._reported = monotonic()
         self._lock = Lock()
 
     def add(self, work: int) -> None:
@@ -32,6 +36,11 @@ class Meter:
 
     def report(self) -> None:
         self._hook(self._done, self.total)
+        self._reported = monotonic()
+
+    def report_if_due(self) -> None:
+        if monotonic() - self._reported >= REPORT_SECONDS:
+            self.report()
 
     def stop(self) -> None:
         self._stopped = True

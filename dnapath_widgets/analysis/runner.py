@@ -91,7 +91,6 @@ def _follow_strongest(run: Run, workers: Workers, limit: int, budget: int) -> No
         run.unmatched.update(dict.fromkeys(followed, done))
         by_count = budget * (done - first) // (limit - first)
         meter.reach(meter.total - budget + max(by_count, spent if automatic else 0))
-        meter.report()
 
 
 def _was_matched(outcome: Outcome) -> bool:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from math import ceil
-from time import monotonic
 
 import numpy as np
 
@@ -16,9 +15,8 @@ from ..core.permutation import Outcome, PermutationTest
 from .cores import single_threaded_blas, usable_cores
 from .cost import cost_of
 from .plan import Plan
-from .progress import Meter
+from .progress import REPORT_SECONDS, Meter
 
-_REPORT_SECONDS = 0.1
 _TASKS_PER_WORKER = 24
 _LEAST_SLICE = 32
 # An executor does not say how many workers it has.
@@ -77,7 +75,6 @@ class Workers:
         task = partial(_run_pieces, add_work=add_work) if self.shares_memory else _run_pieces
         waiting = self._tasks(names, len(draws), describe)
         running: dict[Future[list[tuple[str, Outcome]]], int] = {}
-        reported = monotonic()
         try:
             while True:
                 # Only a few tasks exist at a time, as each holds a copy of its values.
@@ -85,13 +82,11 @@ class Workers:
                     running[self.executor.submit(task, test, pieces, draws)] = cost
                 if not running:
                     return
-                for future in wait(running, _REPORT_SECONDS, FIRST_COMPLETED).done:
+                for future in wait(running, REPORT_SECONDS, FIRST_COMPLETED).done:
                     cost = running.pop(future)
                     yield from future.result()
                     add_work(0 if self.shares_memory else cost)
-                if monotonic() - reported >= _REPORT_SECONDS:
-                    self.meter.report()
-                    reported = monotonic()
+                self.meter.report_if_due()
         finally:
             for future in running:
                 future.cancel()

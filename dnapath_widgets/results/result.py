@@ -13,7 +13,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.design import Floats
+from ..core.design import Floats, Integers
 from ..core.scores import to_square
 from ..errors import InputError
 from ..wording import counted, listed
@@ -119,20 +119,21 @@ class Result:
         ``change`` goes from the first to the second group of `pair`. Without a pair it goes
         between the two groups that differ most on that edge, in the order of `groups`.
         """
-        genes = np.array(self.members(pathway), dtype=object)
-        table = self._contents.edges.iloc[self._rows(pathway)[1]].reset_index(drop=True)
+        genes = pd.Index(self.members(pathway))
+        table = self._contents.edges.iloc[self._rows(pathway)[1]]
+        order = _strongest_first(table)
+        table = table.iloc[order].reset_index(drop=True)
         first, second = np.triu_indices(len(genes), 1)
-        table.insert(0, "gene1", genes[first])
-        table.insert(1, "gene2", genes[second])
-        networks = self._networks(pathway)
-        if pair is None:
+        table.insert(0, "gene1", genes[first[order]])
+        table.insert(1, "gene2", genes[second[order]])
+        networks = self._networks(table)
+        if pair is not None:
+            networks = networks[[self._position(group) for group in pair]]
+        elif len(networks) > 2:
             ends = np.sort([networks.argmin(axis=0), networks.argmax(axis=0)], axis=0)
-            before, after = np.take_along_axis(networks, ends, axis=0)
-        else:
-            before, after = networks[[self._position(group) for group in pair]]
-        table["change"] = classify_changes(before, after)
-        order = np.lexsort([-table["score"].abs(), table["padj"]])
-        return table.iloc[order].reset_index(drop=True)
+            networks = np.take_along_axis(networks, ends, axis=0)
+        table["change"] = classify_changes(*networks)
+        return table
 
     def edges_of_gene(self, gene: str) -> pd.DataFrame:
         """Return a gene's edges in all of its pathways, most significant first."""
@@ -141,7 +142,7 @@ class Result:
             edges = self.edges(pathway)
             tables[pathway] = edges[(edges["gene1"] == gene) | (edges["gene2"] == gene)]
         table = pd.concat(tables, names=["pathway"]).reset_index(0)
-        return table.iloc[np.lexsort([-table["score"].abs(), table["padj"]])].reset_index(drop=True)
+        return table.iloc[_strongest_first(table)].reset_index(drop=True)
 
     def pathways_with(self, gene: str) -> list[str]:
         """Return the tested pathways that hold a gene, given by identifier or symbol."""
@@ -150,8 +151,8 @@ class Result:
 
     def network(self, pathway: str, group: str) -> pd.DataFrame:
         """Return one group's associations as a genes-by-genes table, with a zero diagonal."""
-        genes = self.members(pathway)
-        return pd.DataFrame(to_square(self._networks(pathway)[self._position(group)]), genes, genes)
+        genes, edges = self.members(pathway), self._contents.edges.iloc[self._rows(pathway)[1]]
+        return pd.DataFrame(to_square(self._networks(edges)[self._position(group)]), genes, genes)
 
     def expression(self, genes: Iterable[str] | None = None) -> pd.DataFrame:
         """Return the log values that were compared, by sample and gene, covariates removed."""
@@ -206,6 +207,12 @@ class Result:
         """Write a ``.dnapath`` file that `load` opens. It holds the samples' names and values."""
         storage.write(self._contents, Path(path))
 
+    def export(self, path: str | PathLike[str]) -> None:
+        """Write an ``.xlsx`` workbook, an ``.html`` report, ``.graphml`` or a folder of CSV."""
+        from ..exports import export
+
+        export(self, Path(path))
+
     def __repr__(self) -> str:
         return f"<Result: {self.summary()}>"
 
@@ -235,8 +242,7 @@ class Result:
         """Return a pathway's rows in the stored genes and edges."""
         return self._blocks[self._known(pathway)]
 
-    def _networks(self, pathway: str) -> Floats:
-        edges = self._contents.edges.iloc[self._rows(pathway)[1]]
+    def _networks(self, edges: pd.DataFrame) -> Floats:
         return np.array([edges[f"assoc{k + 1}"] for k in range(len(self.groups))])
 
     def _known(self, pathway: str) -> str:
@@ -263,6 +269,11 @@ class Result:
             found = f"stands for {listed(named)}" if len(named) else "is in no tested pathway"
             raise InputError(f"The gene {gene!r} {found}. See result.gene_summary.index.")
         return named[0]
+
+
+def _strongest_first(table: pd.DataFrame) -> Integers:
+    by_score = np.argsort(-table["score"].abs().to_numpy(), kind="stable")
+    return by_score[np.argsort(table["padj"].to_numpy()[by_score], kind="stable")]
 
 
 def _as_list(names: Iterable[str]) -> list[str]:

@@ -1,12 +1,17 @@
 """How kernels are compiled."""
 
 from collections.abc import Callable
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, TypeVar
 
 import numba.extending
 
 Function = TypeVar("Function", bound=Callable[..., object])
 
+_SOURCE_DIGEST = sha256(
+    b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py")))
+).hexdigest()[:8]
 _compile: Any = numba.njit
 instruction: Callable[[Any], Any] = numba.extending.intrinsic
 """Declares a function that emits machine code. Kernels call it without its first argument."""
@@ -18,6 +23,9 @@ def kernel(function: Function) -> Function:
     Kernels release the interpreter lock and run under one ordinary thread pool: numba's own
     parallel layer can abort the process when it is entered from a background thread.
     """
+    # Numba names its cache after the function and checks only that one file. With the digest
+    # in the name, an upgrade that changes only a step cannot leave old machine code in use.
+    function.__qualname__ += f"_{_SOURCE_DIGEST}"
     return _compile(function, nogil=True, cache=True, error_model="numpy")
 
 
