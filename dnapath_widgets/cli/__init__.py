@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from importlib.metadata import version
 
 from ..errors import InputError
-from . import dashboard, run
+from . import dashboard, export, run
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
@@ -16,7 +16,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     )
     parser.add_argument("--version", action="version", version=version("dnapath-widgets"))
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for command in (dashboard, run):
+    for command in (dashboard, run, export):
         command.declare(commands.add_parser)
     given = vars(parser.parse_args(arguments))
     try:

@@ -1,0 +1,87 @@
+"""What the exported columns mean, for a reader who has only the file."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from ..results.contents import SIGNIFICANCE
+from ..results.result import Result
+
+_WITHIN_A_PATHWAY = "The p-value, adjusted by step-down for all {} of the pathway."
+_SHARED = {
+    "pathway": "The pathway's name.",
+    "gene": "The gene's identifier in the data.",
+    "gene1": "One gene of the pair.",
+    "gene2": "The other gene of the pair.",
+    "symbol": "The gene's symbol, or its identifier where none is known.",
+    "symbol1": "The symbol of gene1.",
+    "symbol2": "The symbol of gene2.",
+    "n_genes": "How many of its genes were measured and tested.",
+    "pvalue": "The permutation p-value, not adjusted. It is empty where the method has no test.",
+    "n_dc_genes": f"Its genes with an adjusted p-value of {SIGNIFICANCE} or less.",
+    "n_dc_edges": f"Its edges with an adjusted p-value of {SIGNIFICANCE} or less.",
+    "de_pvalue": "The p-value of a difference in expression, not adjusted.",
+    "n_permutations": "The relabellings behind its p-value.",
+    "id": "The pathway's identifier in its database.",
+    "url": "The pathway's web page.",
+    "merged": "Nearly identical pathways that this one stands for.",
+    "n_pathways": "The tested pathways that hold the gene.",
+    "n_dc_pathways": "The pathways in which the gene is significantly rewired.",
+    "mean_score": "The mean of the gene's scores in its pathways.",
+    "min_padj": "The smallest of its adjusted p-values, not adjusted again for its pathways.",
+    "top_pathway": "The pathway in which the gene is most significant.",
+    "edge_set": "The name of the set of edges.",
+    "n_edges": "How many edges the set has.",
+    "reason": "Why the pathway was not tested.",
+}
+
+
+def meanings(result: Result, table: str) -> dict[str, str]:
+    """Explain the columns that all methods give one of the exported tables."""
+    own = {
+        "pathways": {
+            "score": "How much the groups' networks differ, over all of the pathway's edges.",
+            "padj": "The false discovery rate: Benjamini-Hochberg, across all tested pathways.",
+        },
+        "genes": {
+            "score": "How much the gene's edges differ between the groups.",
+            "padj": _WITHIN_A_PATHWAY.format("genes"),
+        },
+        "edges": {"score": result.legend.edge_score, "padj": _WITHIN_A_PATHWAY.format("edges")},
+        "edge_sets": {
+            "score": "How much the set's edges differ between the groups.",
+            "padj": _WITHIN_A_PATHWAY.format("sets"),
+        },
+    }
+    return _SHARED | _by_group(result) | own.get(table, {})
+
+
+def glossary(result: Result, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Return one row for each column of each table."""
+    rows = [
+        (name, column, meanings(result, name).get(column, own_meaning(result)))
+        for name, table in tables.items()
+        for column in table.columns
+    ]
+    return pd.DataFrame(rows, columns=["table", "column", "meaning"])
+
+
+def own_meaning(result: Result) -> str:
+    return f"A column of {result.legend.method}'s own; see its paper."
+
+
+def _by_group(result: Result) -> dict[str, str]:
+    first, second, *others = result.groups
+    words = {
+        "log2fc": f"The log2 fold change in expression: {second} over {first}.",
+        "change": f"What happens to the edge from {first} to {second}. It is no test.",
+    }
+    if others:
+        words = {
+            "log2fc": "The log2 fold change of the highest group over the lowest.",
+            "change": "What happens to the edge between the two groups that differ most.",
+        }
+    for number, group in enumerate(result.groups, 1):
+        words[f"mean{number}"] = f"The mean log expression in {group}."
+        words[f"assoc{number}"] = f"The {result.legend.association} in {group}."
+    return words

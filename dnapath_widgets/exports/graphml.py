@@ -1,0 +1,52 @@
+"""All pathways as one network for Cytoscape: a node a gene, and an edge a pair and pathway."""
+
+import re
+import sys
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from ..results.contents import SIGNIFICANCE
+from ..results.result import Result
+from ..results.storage import replacing
+from .tables import choose_edges
+
+EDGE_BUDGET = 20_000
+_NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+
+
+def write_graphml(result: Result, path: Path) -> None:
+    import networkx as nx
+
+    choice = choose_edges(result, EDGE_BUDGET)
+    groups = {f"group{number}": group for number, group in enumerate(result.groups, 1)}
+    description = f"{result.summary()} {choice.statement}"
+    facts = {"name": path.stem, "description": description, **groups}
+    graph = nx.MultiGraph(**_attributes(facts | {"association": result.legend.association}))
+    for gene in result.gene_summary.reset_index().to_dict("records"):
+        # Cytoscape labels a node with its "name".
+        graph.add_node(_text(gene["gene"]), **_attributes({"name": gene["symbol"], **gene}))
+    for key, edge in enumerate(choice.table.to_dict("records")):
+        ends = _text(edge["gene1"]), _text(edge["gene2"])
+        edge["interaction"] = edge["change"]
+        if not pd.isna(edge["padj"]):
+            edge["significant"] = edge["padj"] <= SIGNIFICANCE
+        graph.add_edges_from([(*ends, f"e{key}", _attributes(edge))])
+    with replacing(path) as file:
+        nx.write_graphml_xml(graph, file, prettyprint=False)
+
+
+def _attributes(row: dict[Any, Any]) -> dict[str, Any]:
+    """Leave out missing values, and keep the others to what Cytoscape's Java can parse."""
+    kept: dict[str, Any] = {}
+    for name, value in row.items():
+        if isinstance(value, str):
+            kept[name] = _text(value)
+        elif not pd.isna(value):
+            kept[name] = max(-sys.float_info.max, min(value, sys.float_info.max))
+    return kept
+
+
+def _text(text: str) -> str:
+    return _NOT_IN_XML.sub(lambda found: ascii(found[0])[1:-1], text)
