@@ -82,7 +82,7 @@ def pack(
         # Repeated genes are kept until the scale is known, which decides how they are collapsed.
         warnings.filterwarnings("ignore", "Variable names are not unique")
         return AnnData(
-            values.to_numpy(dtype=float),
+            np.require(values.to_numpy(dtype=float), requirements="W"),
             obs=samples.set_axis(text_index(values.index)),
             var=pd.DataFrame(index=gene_names) if genes is None else genes.set_axis(gene_names),
             uns={NOTES_KEY: list(notes)},

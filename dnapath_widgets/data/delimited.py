@@ -116,7 +116,7 @@ def _find_header(lines: list[str], first: int, separator: str) -> tuple[int, lis
             if commented_out and is_data and numbers_in(above) < 1:
                 return index - 1, [above[0].lstrip("# "), *above[1:width]]
             outdone = below[0] and _extent(below) == width and opens_like_header(below)
-            if opens_like_header(cells) or not outdone:
+            if (cells[0] and opens_like_header(cells)) or not outdone or numbers_in(below) == 1:
                 return index, cells
     return content[0], split(lines[content[0]], separator)
 
@@ -127,13 +127,7 @@ def _body(lines: list[str], width: int, separator: str, name: str) -> list[str]:
     while width > 1 and lines and _is_footnote(split(lines[-1], separator)):
         lines.pop()
     for index, line in enumerate(lines):
-        quoted = line[: line.rfind('"') + 1]
-        simply_quoted = not quoted or (
-            separator not in "".join(quoted.split('"')[1::2])
-            and f'{separator} "' not in quoted
-            and not line.startswith(' "')
-        )
-        if simply_quoted and line.count(separator) == width - 1:
+        if line.count(separator) == width - 1 and ('"' not in line or _is_plain(line, separator)):
             continue
         cells = split(line, separator)
         if _extent(cells) > width:
@@ -143,6 +137,12 @@ def _body(lines: list[str], width: int, separator: str, name: str) -> list[str]:
             )
         lines[index] = join(cells[:width] + [""] * (width - len(cells)), separator)
     return lines
+
+
+def _is_plain(line: str, separator: str) -> bool:
+    """Tell that a line's quotes hide no separator, and follow no padding."""
+    quoted = separator + line[: line.rfind('"') + 1]
+    return separator not in "".join(quoted.split('"')[1::2]) and f'{separator} "' not in quoted
 
 
 def _is_footnote(cells: list[str]) -> bool:

@@ -119,7 +119,8 @@ def read_expression(
     notes += matrix.notes
     described = join_sheets(matrix.samples, headings, annotations, sample_column, notes)
     described = typed(described, notes)
-    return pack(matrix.values.set_axis(described.index), described, matrix.genes, notes)
+    matrix.values.index = described.index
+    return pack(matrix.values, described, matrix.genes, notes)
 
 
 def _require_one_of(keyword: str, value: str | None, choices: tuple[str, str]) -> None:

@@ -22,6 +22,8 @@ MAX_LINES = 20_000_000
 _MAX_EXPANSION = 200
 _ALWAYS_ALLOWED = 32 * 2**20
 
+ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
+
 _ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _COMPRESSED_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst", ".zip")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
@@ -116,8 +118,7 @@ def parsing(name: str, *errors: type[Exception]) -> Iterator[None]:
 
 
 def _unzipped(file: File, limit: int) -> File:
-    errors = (zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, ValueError)
-    with parsing(file.name, *errors), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
+    with parsing(file.name, *ZIP_ERRORS), zipfile.ZipFile(io.BytesIO(file.content)) as archive:
         require_within(sum(entry.file_size for entry in archive.infolist()), file.name, limit)
         if _WORKBOOK_PARTS.intersection(archive.namelist()):
             return file

@@ -62,15 +62,18 @@ def join_sheets(
     links = []
     for sheets in sources:
         if sheets[0].by_position:
-            samples = _with_columns(samples, _by_position(sheets[0], len(samples)))
-            notes.append(f"The labels in {sheets[0].name} were given to the samples in order.")
+            samples = _with_columns(samples, _by_position(sheets[0], len(samples)), notes)
+            notes.append(
+                f"The labels in {sheets[0].name} were given to the samples in order, starting "
+                f"with '{sheets[0].cells.iloc[0, 0]}' for '{names[0]}'."
+            )
         else:
             candidates = _links(sheets, [names, headings], sample_column)
             links.append(max(candidates, key=lambda link: link.strength))
     links.sort(key=lambda link: link.strength, reverse=True)
     for link in links:
         link = _through_subjects(link, samples)
-        samples = _with_columns(samples, _rows(link, names, notes))
+        samples = _with_columns(samples, _rows(link, names, notes), notes)
     if links:
         samples.index = _repaired_names(names, links[0].entries)
     return samples
@@ -162,11 +165,13 @@ def _rows(link: _Link, names: list[str], notes: list[str]) -> pd.DataFrame:
     return rows.reindex(link.entries, fill_value="")
 
 
-def _with_columns(samples: pd.DataFrame, rows: pd.DataFrame) -> pd.DataFrame:
-    """Add columns. One that is there already stays, and a different namesake is numbered."""
+def _with_columns(samples: pd.DataFrame, rows: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+    """Add columns. A sheet may correct the data's own annotations, so its columns keep the name."""
     rows = rows.set_axis(samples.index)
     same = [c for c in rows if c in samples and rows[c].tolist() == samples[c].tolist()]
-    joined = pd.concat([samples, rows.drop(columns=same)], axis=1)
+    displaced = {c: f"{c} (earlier)" for c in rows if c in samples and c not in same}
+    notes += [f"The sheet's '{c}' replaces another, now '{name}'." for c, name in displaced.items()]
+    joined = pd.concat([samples.rename(columns=displaced), rows.drop(columns=same)], axis=1)
     return joined.set_axis(distinct(joined.columns), axis=1)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 import pandas as pd
 
-_SYMBOL = r"(gene|hugo|hgnc|mgi|prgene|approved)?symbols?|(external)?(gene|feature)names?"
+_SYMBOL = r"(gene|hugo|hgnc|mgi|prgene|approved)?symbols?|(external)?(gene|feature)(short)?names?"
 _GENE = (
     rf"{_SYMBOL}|genes?|(gene|feature|probe|probeset|transcript|tracking|target)(ids?)?|idref"
     r"|(entrez|ensembl|ncbigene|refseq|uniprot)[a-z]*|(gene|transcript)stableid|(hgnc|mgi)id"
@@ -17,7 +17,7 @@ _ABOUT_GENES = (
     r"|(gene|effective|eff|exon|transcript)?length|width|gc(content|percent)?|gi"
     r"|(gene)?(description|title|type|biotype)|transcriptids|gwe?ight|gorder"
     r"|basemean|log2?(fc|foldchange|cpm)|foldchange|lfcse|stat|pval(ue)?|qval(ue)?|padj|adjpval|fdr"
-    r"|aveexpr|mean|average|median|total|sum|fpkmconf(lo|hi)"
+    r"|aveexpr|mean|average|median|total|sum|fpkmconf(lo|hi)|coverage|classcode|nearestrefid|tssid"
 )
 _ABOUT_SAMPLES = (
     r"age|sex|gender|batch|group|condition|class|label|treatment|dose|time(point)?|day|stage"

@@ -177,13 +177,15 @@ class _Search:
         self._join(free, table.any_name, how if reinterprets else "by a previous symbol or alias")
 
     def _join(self, names: Mapping[str, str], key: Key, how: str) -> None:
+        keys = {member: key(member) for member in sorted(self._open)}
+        sought = set(keys.values()) - {None}
         candidates: dict[str | None, list[str]] = {}
         for gene, name in names.items():
-            candidates.setdefault(key(name), []).append(gene)
-        candidates.pop(None, None)
-        for member in sorted(self._open):
-            if genes := candidates.get(key(member)):
-                self.found[member] = min(genes, key=self._rank)
+            if (its_key := key(name)) in sought:
+                candidates.setdefault(its_key, []).append(gene)
+        for member, its_key in keys.items():
+            if genes := candidates.get(its_key):
+                self.found[member] = genes[0] if len(genes) == 1 else min(genes, key=self._rank)
                 self._open.remove(member)
                 self.translated.setdefault(how, []).append(member)
                 if len(genes) > 1:

@@ -208,7 +208,8 @@ def _find_id_column(table: Table, text: set[int]) -> int:
 
     def names_rows(index: int) -> bool:
         cells = list(filter(None, table.texts(index)))
-        if len(set(cells)) <= len(cells) / 2 or _are_row_numbers(cells):
+        numbered = _are_row_numbers(cells) and not announces(table.header[index], "sample")
+        if numbered or len(set(cells)) <= len(cells) / 2:
             return False
         return not any(looks_numeric(cell) and not cell.isdecimal() for cell in cells[:20])
 
@@ -246,7 +247,7 @@ def _annotation_columns(
 def _tidied(matrix: Matrix, name: str) -> Matrix:
     """Drop the rows that are no genes, refuse transcripts, and look for symbols."""
     genes = matrix.values.columns
-    if usual_kind(genes) == "transcript":
+    if usual_kind(genes.tolist()) == "transcript":
         raise InputError(
             f"{name} lists transcripts, such as '{genes[0].split('|')[0]}', and pathways list "
             "genes. Add them up by gene with tximport or pytximport, or use the gene-level file "
@@ -255,7 +256,7 @@ def _tidied(matrix: Matrix, name: str) -> Matrix:
     if not all(matrix.values.index):
         raise InputError(f"{name} has a sample without a name. Name it, or remove it.")
     unnamed = np.asarray(genes == "")
-    summaries = np.array([_SUMMARY_ROW.fullmatch(gene) is not None for gene in genes])
+    summaries = np.array([bool(_SUMMARY_ROW.fullmatch(gene)) for gene in genes.tolist()])
     if unnamed.any():
         matrix.notes.append(f"Left out {counted(int(unnamed.sum()), 'row')} without a gene name.")
     if summaries.any():

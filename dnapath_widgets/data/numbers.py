@@ -19,7 +19,9 @@ NO_LABEL = frozenset(
 NO_VALUE = NO_LABEL | {"null", "none", "-", "--", "–", "—", ".", "?", "nd", "n.d.", "missing"}
 
 _SPACES = " '’\u202f\u2009"
-_LOOSE = re.compile(rf"[-+−–]?([.,]?\d[\d.,{_SPACES}]*(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE)
+_LOOSE = re.compile(
+    rf"[<>]?[-+−–]?([.,]?\d[\d.,{_SPACES}]*(e[-+]?\d+)?|inf(inity)?)", re.IGNORECASE
+)
 _STRICT = r"^[-+]?((\d+\.?\d*|\.\d+)(e[-+]?\d+)?|inf|infinity)$"
 _GROUPED = {mark: re.compile(rf"[-+−–]?[1-9]\d{{0,2}}([{mark}]\d{{3}})+") for mark in ".,"}
 _OTHER_MARK = {".": ",", ",": "."}
@@ -32,7 +34,7 @@ class NotANumberError(ValueError):
 
 
 def looks_numeric(cell: str) -> bool:
-    """Tell whether a cell is a number in any of the usual spellings."""
+    """Tell whether a cell is a number in any of the usual spellings, or a bound like <0.1."""
     return _LOOSE.fullmatch(cell) is not None
 
 

@@ -76,13 +76,7 @@ def _read_cls(file: File) -> pd.DataFrame:
         )
     if set(seen) <= set(classes):
         return pd.DataFrame({"group": labels}, dtype=object)
-    numbers = [str(number) for number in range(len(classes))]
-    if set(seen) == set(numbers) and seen != numbers:
-        # GSEA gives the first name to the label that comes first, and GenePattern to label 0.
-        raise InputError(
-            f"{file.name} starts with the label {seen[0]}, so programs disagree on which samples "
-            f"are '{classes[0]}'. Write the classes' names in place of the numbers."
-        )
+    # GSEA's rule: the label that appears first is the first class, even if it is 1 and not 0.
     names = dict(zip(seen, classes, strict=False))
     return pd.DataFrame({"group": [names[label] for label in labels]}, dtype=object)
 

@@ -51,11 +51,11 @@ class Table:
 
     def texts(self, index: int) -> list[str]:
         """Give one column's cells."""
-        return [row[index] for row in self._leading(index + 1)]
+        return [self._leading(line, index + 1)[index].strip() for line in self.lines]
 
     def glimpse(self) -> list[tuple[str, ...]]:
         """Give each column's cells from an even spread of rows, a few thousand cells in all."""
-        count = min(len(self.lines), max(7, 4000 // len(self.header)))
+        count = min(len(self.lines), 500, max(7, 4000 // len(self.header)))
         rows = [self.row(index) for index in np.linspace(0, len(self.lines) - 1, count, dtype=int)]
         return list(zip(*rows, strict=True))
 
@@ -63,13 +63,14 @@ class Table:
         """Give some columns, or all, as a DataFrame of text with distinct headings."""
         names = distinct(self.header)
         chosen = range(len(names)) if columns is None else columns
-        rows = self._leading(max(chosen) + 1) if chosen else []
-        texts = {names[index]: [row[index] for row in rows] for index in chosen}
+        count = max(chosen, default=-1) + 1
+        rows = [self._leading(line, count)[:count] for line in self.lines] if count else []
+        texts = {names[index]: [row[index].strip() for row in rows] for index in chosen}
         return pd.DataFrame(texts, index=range(len(self.lines)), dtype=object)
 
     def numbers(self, columns: Sequence[int], decimal: str, key: int) -> NDArray[np.float64]:
         """Parse some columns, rows by columns. An error names the row by its cell in `key`."""
-        array = np.empty((len(self.lines), len(columns)))
+        array = np.empty((len(self.lines), len(columns)), order="F")
         step = max(_BATCH_ROWS, _BATCH_CELLS // len(self.header))
 
         def fill(start: int) -> None:
@@ -97,16 +98,13 @@ class Table:
         """Find the column that the user named in `keyword`."""
         return position_among(self.header, heading, f"{keyword}: {self.name} has no column")
 
-    def _leading(self, count: int) -> list[list[str]]:
-        """Give at least the first `count` cells of each row, without splitting the many others."""
-        separator, rows = self.separator, []
-        for line in self.lines:
-            if quoted := line.rfind('"') + 1:
-                unquoted = separator.join(line[quoted:].split(separator, count)[:count])
-                rows.append(split(line[:quoted] + unquoted, separator))
-            else:
-                rows.append([cell.strip() for cell in line.split(separator, count)[:count]])
-        return rows
+    def _leading(self, line: str, count: int) -> list[str]:
+        """Give at least a row's first `count` cells, without splitting all the others."""
+        if '"' not in line:
+            return line.split(self.separator, count)
+        quoted = line.rfind('"') + 1
+        unquoted = self.separator.join(line[quoted:].split(self.separator, count)[:count])
+        return split(line[:quoted] + unquoted, self.separator)
 
     def _parse(self, lines: list[str], columns: Sequence[int], decimal: str) -> NDArray[np.float64]:
         content = "\n".join([*lines, ""]).encode()

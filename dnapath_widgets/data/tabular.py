@@ -3,7 +3,6 @@
 import io
 import re
 import zipfile
-import zlib
 from functools import reduce
 
 import pandas as pd
@@ -12,7 +11,7 @@ import pyarrow as pa
 from ..errors import InputError
 from ..wording import listed
 from .delimited import SEPARATORS, parse_delimited
-from .files import File, parsing, require_few_enough
+from .files import ZIP_ERRORS, File, parsing, require_few_enough
 from .labels import as_text
 from .table import Table, position_among
 
@@ -45,7 +44,7 @@ def with_named_index(frame: pd.DataFrame) -> pd.DataFrame:
 def _read_workbook(file: File, sheet: str | None) -> list[Table]:
     from python_calamine import CalamineError, CalamineWorkbook
 
-    with parsing(file.name, CalamineError, zipfile.BadZipFile, zlib.error):
+    with parsing(file.name, CalamineError, *ZIP_ERRORS):
         _require_small_sheets(file)
         workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         names = workbook.sheet_names

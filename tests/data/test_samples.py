@@ -32,6 +32,7 @@ def matrix(write):
         "attrib_name\tP-1\t01005\tP-10\tP-2\ngroup\ttreated\tcontrol\ttreated\tcontrol\n",
         "file,group\n" + "".join(f"{name}.bam,{group}\n" for name, group in GROUPS.items()),
         "4 2 1\n#control treated\n0 0 1 1\n",
+        "4 2 1\n#control treated\n1 1 0 0\n",
         "4 2 1\n# treated control\ncontrol control treated treated\n",
     ],
 )
@@ -62,6 +63,12 @@ def test_a_sample_that_the_sheet_lacks_borrows_no_label(matrix):
     data = dw.read_expression(matrix(["S1", "S1_b", "S10", "s1"]), {"S1": "a", "S9": "b"})
     assert data.obs["group"].isna().tolist() == [False, True, True, True]
     assert "the sample table lacks 3 samples" in " ".join(data.uns["dnapath_notes"]).lower()
+
+
+def test_a_sheet_corrects_the_datas_own_labels(write):
+    path = write("x.csv", "sample,group,TP53,MYC\nS1,a,1,2\nS2,a,3,4\n")
+    samples = dw.read_expression(path, {"S1": "a", "S2": "b"}).obs
+    assert samples.to_dict("list") == {"group (earlier)": ["a", "a"], "group": ["a", "b"]}
 
 
 def test_columns_get_their_natural_types(matrix, write):
@@ -115,7 +122,6 @@ def test_a_numeric_cls_file_gives_a_trait(matrix, write):
         ("s.csv", SHEET + "P-2,treated\n", "disagree about 'P-2'"),
         ("s.cls", "3 2 1\n# a b\n0 0 1\n", "has 3 labels, and the data have 4 samples"),
         ("s.cls", "4 2 1\n# a b\n0 0 1\n", "declares 4 samples"),
-        ("s.cls", "4 2 1\n# a b\n1 1 0 0\n", "programs disagree"),
         ("s.cls", SHEET, "not a CLS file"),
     ],
 )

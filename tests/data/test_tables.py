@@ -41,6 +41,7 @@ SPELLINGS = {
     "no final newline": CLEAN.rstrip(),
     "title": "Expression study\nExported on 3 May, by the core\n\n" + CLEAN,
     "title of three cells": "Study 12, run 3, May\n" + CLEAN,
+    "groups above the names": ",a,a,b\n" + CLEAN,
     "padded title": "Expression study;;;\n;;;\n" + EUROPEAN,
     "excel's hint": "sep=;\n" + EUROPEAN,
     "comments": "# made by a pipeline, v2\n" + CLEAN.replace("MYC", "# checked\nMYC"),
@@ -125,6 +126,7 @@ def test_a_mistake_deep_in_a_large_table_is_located(write, monkeypatch):
     ("text", "message"),
     [
         (CLEAN.replace("8.5", "8,5"), "begins 'MYC,7,8,5,0' has 5 cells, and the header has 4"),
+        (CLEAN.replace("-2.25", "<1").replace("8.5", "<1"), "'<1' in column 'P-2'"),
         (CLEAN.replace("EGFR", '"EGFR'), "quotation mark is never closed"),
         (CLEAN.replace("P-2", "01005"), "repeated: '01005'"),
         (CLEAN.replace("P-2", ""), "sample without a name"),
@@ -157,6 +159,11 @@ def test_annotations_inside_the_table_describe_the_samples(write):
     for data in in_a_row, dw.read_expression(write("y.csv", in_columns)):
         assert data.to_df().to_dict() == EXPECTED.to_dict()
         assert data.obs["group"].tolist() == ["a", "b", "a"]
+
+
+def test_samples_may_be_numbered(write):
+    data = dw.read_expression(write("x.csv", "sample,note,TP53,MYC\n1,u,1,2\n2,v,3,4\n"))
+    assert data.obs["note"].to_dict() == {"1": "u", "2": "v"}
 
 
 def test_entrez_stands_in_for_a_blank_symbol(write):
