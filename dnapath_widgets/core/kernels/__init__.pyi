@@ -4,7 +4,10 @@ from .counting import count_exceedances as count_exceedances
 from .counting import sum_by_gene as sum_by_gene
 from .dependence import kendall as kendall
 from .dependence import mutual_information as mutual_information
+from .factor import downdated_partial_correlations as downdated_partial_correlations
+from .factor import fit_factors as fit_factors
 from .lasso import solve_glasso as solve_glasso
+from .logistic import solve_logistic_lasso as solve_logistic_lasso
 from .pruning import aracne as aracne
 from .pruning import mrnet as mrnet
 from .ranking import rank_within_groups as rank_within_groups

@@ -5,33 +5,42 @@ import numpy as np
 from ..design import Floats
 from .jit import kernel, step
 
-_MOST_SWEEPS = 1000
 _MOST_PASSES = 1000
 
 
 @kernel
 def solve_glasso(
-    sample: Floats, penalty: float, tolerance: float, covariance: Floats, coefficients: Floats
+    sample: Floats,
+    penalty: float,
+    tolerance: float,
+    n_visits: int,
+    covariance: Floats,
+    coefficients: Floats,
+    state: Floats,
 ) -> bool:
     """Improve `covariance` and each gene's row of `coefficients`; tell whether they converged.
 
     `covariance` must start positive definite, within `penalty` of `sample`, and exactly that
-    far above it on the diagonal.
+    far above it on the diagonal. The kernel returns after regressing `n_visits` genes, and
+    resumes from `state`: the next gene, and the largest changes in this sweep and the last.
     """
     size = len(sample)
-    fitted, change = np.empty(size), penalty
-    for _ in range(_MOST_SWEEPS):
+    fitted, gene, change, last_change = np.empty(size), int(state[0]), state[1], state[2]
+    for _ in range(n_visits):
         # Early regressions need be no more exact than the covariance that they rest on.
-        precision, change = max(tolerance, min(change, penalty) / 10), 0.0
-        for gene in range(size):
-            _regress(sample[gene], covariance, gene, penalty, precision, coefficients[gene], fitted)
-            fitted[gene] = covariance[gene, gene]
-            for other in range(size):
-                if fitted[other] != covariance[gene, other]:
-                    change = max(change, abs(fitted[other] - covariance[gene, other]))
-                    covariance[gene, other] = covariance[other, gene] = fitted[other]
-        if change <= tolerance and precision <= tolerance:
-            return True
+        precision = max(tolerance, min(last_change, penalty) / 10)
+        _regress(sample[gene], covariance, gene, penalty, precision, coefficients[gene], fitted)
+        fitted[gene] = covariance[gene, gene]
+        for other in range(size):
+            if fitted[other] != covariance[gene, other]:
+                change = max(change, abs(fitted[other] - covariance[gene, other]))
+                covariance[gene, other] = covariance[other, gene] = fitted[other]
+        gene += 1
+        if gene == size:
+            if change <= tolerance and precision <= tolerance:
+                return True
+            gene, change, last_change = 0, 0.0, change
+    state[0], state[1], state[2] = gene, change, last_change
     return False
 
 

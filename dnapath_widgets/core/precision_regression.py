@@ -1,0 +1,111 @@
+"""DINGO's group-specific component (Ha et al. 2015, equations 1 and 2), for stacks of data sets.
+
+A `basis` has a row for each group and a column for each sample: the indicators of the groups,
+or for a continuous covariate the weights that interpolate between a low and a high value. Each
+group then has loadings Q x of its own, whatever the coding of x.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import comb, log, pi
+
+import numpy as np
+
+from . import kernels
+from .design import Floats, Networks
+
+# Of the log-likelihood, for each value in the data.
+_TOLERANCE = 1e-11
+_CYCLES_A_ROUND = 50
+_MOST_ROUNDS = 20
+_N_DIRECTIONS = 2
+_POWER_STEPS = 6
+
+
+@dataclass(frozen=True)
+class LocalFit:
+    """``Cov(e | group) = outer(loadings, loadings) + diag(noise)``, for each data set.
+
+    Attributes
+    ----------
+    loadings
+        Shape ``(data sets, groups, genes)``.
+    noise
+        The diagonal of Psi, of shape ``(data sets, genes)``.
+    """
+
+    loadings: Floats
+    noise: Floats
+    log_likelihood: Floats
+    converged: np.ndarray
+
+
+def fit_local(
+    residuals: Floats, basis: Floats, starts: Floats, checkpoint: Callable[[], None] = lambda: None
+) -> LocalFit:
+    """Climb from each start, and keep each data set's highest optimum.
+
+    `residuals` are by data set, sample and gene, and `starts` by data set, start, group and gene.
+    """
+    count, n_samples, n_genes = residuals.shape
+    parameters = np.ones((count, starts.shape[1], starts.shape[2] + 1, n_genes))
+    parameters[:, :, :-1] = starts
+    likelihoods, converged = np.empty(starts.shape[:2]), np.zeros(starts.shape[:2], dtype=bool)
+    arrays = np.ascontiguousarray(residuals), np.ascontiguousarray(basis)
+    tolerance = _TOLERANCE * n_samples * n_genes
+    for _ in range(_MOST_ROUNDS):
+        checkpoint()
+        kernels.fit_factors(*arrays, tolerance, _CYCLES_A_ROUND, parameters, likelihoods, converged)
+        if converged.all():
+            break
+    best = np.arange(count), likelihoods.argmax(axis=1)
+    constant = n_samples * n_genes * log(2 * pi) / 2
+    loadings, noise = parameters[best][:, :-1], parameters[best][:, -1]
+    return LocalFit(loadings, noise, likelihoods[best] - constant, converged[best])
+
+
+def regression_start(residuals: Floats, basis: Floats) -> Floats:
+    """Return iDINGO's start: the least-squares fit of the residuals' means."""
+    return (np.linalg.pinv(basis.mT) @ residuals)[:, np.newaxis]
+
+
+def component_starts(residuals: Floats, basis: Floats) -> Floats:
+    """Turn each group's most extreme samples towards its leading principal components.
+
+    Neither the order of the samples nor that of the genes has a say, nor any random number.
+    """
+    weights = basis.clip(0, 1) ** 2
+    extremes = np.argsort(-weights * np.vecdot(residuals, residuals)[:, np.newaxis], axis=2)
+    data_sets = np.arange(len(residuals))[:, np.newaxis, np.newaxis]
+    directions = residuals[data_sets, extremes[:, :, :_N_DIRECTIONS]]
+    stack = residuals[:, np.newaxis]
+    for _ in range(_POWER_STEPS):
+        directions = (directions @ stack.mT * weights[:, :, np.newaxis]) @ stack
+        directions /= np.sqrt(np.vecdot(directions, directions) + 1e-300)[..., np.newaxis]
+        # Keeping the second apart from the first leads it to another optimum.
+        first, second = directions[:, :, 0], directions[:, :, 1]
+        second -= np.vecdot(first, second)[..., np.newaxis] * first
+    starts = directions.swapaxes(1, 2)
+    if np.isin(basis, (0, 1)).all():
+        return starts
+    # Where samples mix two groups' loadings, it matters whether these point the same way.
+    return np.concatenate([starts, starts * np.array([[1], [-1]])], axis=1)
+
+
+def group_networks(global_component: Floats, loadings: Floats, noise: Floats) -> Networks:
+    """Return the partial correlations of ``(I - G)' L(x) (I - G)``.
+
+    Examples
+    --------
+    >>> loadings = np.array([[[1.0, 1.0], [1.0, -1.0]]])
+    >>> group_networks(np.zeros((2, 2)), loadings, np.ones((1, 2))).round(2)
+    array([[[ 0.5],
+            [-0.5]]])
+    """
+    count, n_groups, n_genes = loadings.shape
+    scales = noise[:, np.newaxis] ** -0.5
+    whitening, whitened = (np.eye(n_genes) - global_component) * scales.mT, loadings * scales
+    factors = whitened @ whitening / np.sqrt(1 + np.vecdot(whitened, whitened))[..., np.newaxis]
+    networks = np.empty((count, n_groups, comb(n_genes, 2)))
+    kernels.downdated_partial_correlations(whitening.mT @ whitening, factors, networks)
+    return networks
