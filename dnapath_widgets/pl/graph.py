@@ -1,4 +1,8 @@
-"""A differential network as in Figures 3 and 4 of Grimes et al. (2019), for any renderer."""
+"""A differential network, for any renderer.
+
+It follows Figures 3 and 4 of Grimes et al. (2019), or Figure 3 of Ha et al. (2015) where the
+method picks its edges by a cut-off.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -11,6 +15,7 @@ import pandas as pd
 from ..results.contents import SIGNIFICANCE
 from ..wording import counted
 from .detail import Detail, Pair
+from .keys import HUB, SHAPES, Key, difference_keys, platform_shapes
 from .layout import place
 from .text import number
 
@@ -35,17 +40,22 @@ class Node:
     rewired: bool
     linked: bool
     description: str
+    shape: str = SHAPES[0]
 
 
 @dataclass(frozen=True)
 class Link:
-    """An edge: as wide as its score, in the colour of the `group` where it is stronger."""
+    """An edge: as wide as its score, in the colour of the `group` where it is stronger.
+
+    Under a cut-off, `group` is where it is more positive, and `significant` means beyond it.
+    """
 
     genes: Pair
     width: float
     group: str
     significant: bool
     description: str
+    dashed: bool = False
 
 
 @dataclass(frozen=True)
@@ -53,11 +63,21 @@ class Graph:
     nodes: list[Node]
     links: list[Link]
     caption: str
+    keys: list[Key]
+    title: str = ""
+
+
+def stands_out(detail: Detail, edges: pd.DataFrame) -> pd.Series:
+    """Mark the edges that pass the method's cut-off, or where it has none, its test."""
+    cutoff = detail.result.legend.edge_cutoff
+    return edges["padj"] <= SIGNIFICANCE if cutoff is None else edges["score"].abs() > cutoff
 
 
 def usual_edge_count(detail: Detail) -> int:
     """Count the significant edges, topped up with enough others to show their surroundings."""
-    significant = int((detail.edges["padj"] <= SIGNIFICANCE).sum())
+    significant = int(stands_out(detail, detail.edges).sum())
+    if significant and detail.result.legend.edge_cutoff is not None:
+        return min(significant, MAX_EDGES)
     surroundings = min(USUAL_EDGES, len(detail.genes), len(detail.edges))
     return min(max(significant, surroundings), MAX_EDGES)
 
@@ -78,16 +98,14 @@ def differential_graph(
 
     genes = detail.genes.loc[list(positions)]
     # Against at least a doubling, so that a pathway of trivial changes has no large genes.
-    sizes = _scaled(genes["log2fc"], max(1, detail.genes["log2fc"].abs().max()), NODE_SIZES)
-    widths = _scaled(edges["score"], detail.edges["score"].abs().max(), EDGE_WIDTHS)
+    sizes = scaled(genes["log2fc"], max(1, detail.genes["log2fc"].abs().max()), NODE_SIZES)
+    widths = scaled(edges["score"], detail.edges["score"].abs().max(), EDGE_WIDTHS)
     nodes = [
         _node(detail, row, positions[row.Index], size, row.Index in linked)
         for row, size in zip(genes.itertuples(), sizes, strict=True)
     ]
-    links = [
-        _link(detail, row, width) for row, width in zip(edges.itertuples(), widths, strict=True)
-    ]
-    return Graph(nodes, links, caption)
+    marks = zip(edges.itertuples(), widths, stands_out(detail, edges), strict=True)
+    return Graph(nodes, [_link(detail, *mark) for mark in marks], caption, difference_keys(detail))
 
 
 def _strongest(edges: pd.DataFrame, count: int) -> pd.DataFrame:
@@ -110,7 +128,7 @@ def _rim(unlinked: list[str], wanted: Sequence[str]) -> list[str]:
     return rim
 
 
-def _scaled(values: pd.Series, largest: float, limits: tuple[float, float]) -> list[float]:
+def scaled(values: pd.Series, largest: float, limits: tuple[float, float]) -> list[float]:
     shares = np.nan_to_num(values.abs().to_numpy() / (largest or 1))
     return np.interp(shares, (0, 1), limits).tolist()
 
@@ -124,10 +142,20 @@ def _node(detail: Detail, row: Any, at: tuple[float, float], size: float, linked
     ]
     higher = second if row.log2fc > 0 else first
     rewired = row.padj <= SIGNIFICANCE
-    return Node(row.Index, row.label, *at, size, higher, rewired, linked, "\n".join(lines))
+    label = f"{HUB} {row.label}" if getattr(row, "hub", False) else row.label
+    shape = platform_shapes(detail)[row.platform] if detail.platforms else SHAPES[0]
+    return Node(row.Index, label, *at, size, higher, rewired, linked, "\n".join(lines), shape)
 
 
-def _link(detail: Detail, row: Any, width: float) -> Link:
+def _link(detail: Detail, row: Any, width: float, bold: bool) -> Link:
+    by_sign = detail.result.legend.edge_cutoff is not None
+    rose = row.after > row.before if by_sign else abs(row.after) > abs(row.before)
+    turned = by_sign and row.before * row.after < 0
+    genes, group = (row.gene1, row.gene2), detail.pair[rose]
+    return Link(genes, width, group, bold, describe_edge(detail, row), turned)
+
+
+def describe_edge(detail: Detail, row: Any) -> str:
     first, second = detail.pair
     lines = [
         f"{row.label1} – {row.label2}: {row.change}",
@@ -135,8 +163,7 @@ def _link(detail: Detail, row: Any, width: float) -> Link:
         f"{detail.result.legend.association} {number(row.before)} in {first}, "
         f"{number(row.after)} in {second}",
     ]
-    stronger = second if abs(row.after) > abs(row.before) else first
-    return Link((row.gene1, row.gene2), width, stronger, row.padj <= SIGNIFICANCE, "\n".join(lines))
+    return "\n".join(lines)
 
 
 def _test_line(row: Any) -> str:
@@ -145,9 +172,12 @@ def _test_line(row: Any) -> str:
 
 
 def _caption(detail: Detail, drawn: pd.DataFrame, n_genes: int) -> str:
-    found = int((detail.edges["padj"] <= SIGNIFICANCE).sum())
+    found, cutoff = int(stands_out(detail, detail.edges).sum()), detail.result.legend.edge_cutoff
     strongest = f"the strongest {len(drawn):,} of {len(detail.edges):,}"
-    if "edge" not in detail.result.legend.levels:
+    if cutoff is not None:
+        some = f"{found:,} edges score" if found > 1 else f"{found or 'No'} edge scores"
+        sentences = [f"{some} beyond ±{cutoff:g}; showing {strongest}."]
+    elif "edge" not in detail.result.legend.levels:
         sentences = [f"This method does not test edges; showing {strongest}."]
     elif found == 0:
         sentences = [f"No edge is significant; showing {strongest}."]

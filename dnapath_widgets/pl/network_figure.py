@@ -1,4 +1,4 @@
-"""One pathway's differential network as a plotly figure."""
+"""One pathway's network as a plotly figure."""
 
 from collections.abc import Sequence
 from typing import TYPE_CHECKING, Any
@@ -6,8 +6,11 @@ from typing import TYPE_CHECKING, Any
 from ..core.options import Option
 from ..results.result import Result
 from .colours import NEUTRAL
-from .detail import pathway_detail
-from .graph import Graph, Link, Node, differential_graph
+from .detail import Detail, pathway_detail
+from .graph import Graph, Link, Node
+from .keys import SHAPES, Key
+from .panels import VIEW, network_panels
+from .spec import Spec, as_figure, heading
 from .text import literal
 
 if TYPE_CHECKING:
@@ -16,11 +19,16 @@ if TYPE_CHECKING:
 N_EDGES = Option("n_edges", int, None, "How many of the strongest edges to draw.", minimum=1)
 INK = "#222222"
 PALE = 0.4
-HIDDEN_AXIS = {"visible": False, "range": [-1.15, 1.15]}
+PANEL_WIDTH = 2.4
 
 
 def network(
-    result: Result, pathway: str, *, pair: Sequence[str] | None = None, n_edges: int | None = None
+    result: Result,
+    pathway: str,
+    *,
+    view: str = VIEW.default,
+    pair: Sequence[str] | None = None,
+    n_edges: int | None = None,
 ) -> "Figure":
     """Draw how a pathway's wiring differs, as in Figures 3 and 4 of Grimes et al. (2019).
 
@@ -28,8 +36,14 @@ def network(
     score; it is pale unless it is significant. A gene has the colour of the group that
     expresses it more, its size is its fold change, and a ring marks it as rewired.
 
+    Where the method picks edges by a cut-off, they are drawn as in Figure 3 of Ha et al. (2015):
+    the colour is the sign of the difference, and dashes mark a change of direction.
+
     Parameters
     ----------
+    view
+        ``"difference"``; the ``"first"`` or ``"second"`` group's own associations; or ``"both"``
+        side by side. The genes keep their places in all of them.
     pair
         The two groups to show; by default, the first two.
     n_edges
@@ -41,37 +55,48 @@ def network(
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
     >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
-    >>> dw.pl.network(result, "DAP12 interactions").layout.title.text
+    >>> dw.pl.network(result, "DAP12 interactions", view="both").layout.title.text
     'DAP12 interactions'
     """
-    from .figure import Figure
-
     detail = pathway_detail(result, pathway, pair)
-    graph, colours = differential_graph(detail, N_EDGES.check(n_edges)), detail.colours
-    nodes = {node.gene: node for node in graph.nodes}
-    lines = [_line(link, nodes, colours[link.group]) for link in graph.links]
-    return Figure(
-        [*lines, _genes(graph, colours), *_legend(colours)],
-        {
-            "template": "plotly_white",
-            "title": {"text": literal(pathway), "subtitle": {"text": literal(graph.caption)}},
-            "xaxis": HIDDEN_AXIS,
-            "yaxis": HIDDEN_AXIS,
+    return as_figure(network_spec(detail, network_panels(detail, view, N_EDGES.check(n_edges))))
+
+
+def network_spec(detail: Detail, panels: list[Graph]) -> Spec:
+    colours, traces, titles = detail.colours, [], []
+    for place, graph in enumerate(panels):
+        nodes, shift = {node.gene: node for node in graph.nodes}, place * PANEL_WIDTH
+        traces += [_line(link, nodes, colours[link.group], shift) for link in graph.links]
+        traces.append(_genes(graph.nodes, colours, shift))
+        if graph.title:
+            font = {"color": colours[graph.title], "size": 16}
+            titles.append(heading(graph.title, x=shift, y=1.12, font=font))
+    right = (len(panels) - 1) * PANEL_WIDTH + 1.15
+    return {
+        "data": [*traces, *(_key(key, colours) for key in panels[0].keys)],
+        "layout": {
+            "title": {
+                "text": literal(detail.pathway),
+                "subtitle": {"text": literal(panels[0].caption)},
+            },
+            "xaxis": {"visible": False, "range": [-1.15, right]},
+            "yaxis": {"visible": False, "range": [-1.15, 1.25 if titles else 1.15]},
+            "annotations": titles,
             "legend": {"orientation": "h", "y": 0, "itemclick": False, "itemdoubleclick": False},
             "margin": {"l": 20, "r": 20, "b": 20},
             "height": 560,
         },
-    )
+    }
 
 
-def _line(link: Link, nodes: dict[str, Node], colour: str) -> dict[str, Any]:
+def _line(link: Link, nodes: dict[str, Node], colour: str, shift: float) -> dict[str, Any]:
     start, end = (nodes[gene] for gene in link.genes)
     # Plotly describes points and not lines, so each line has a point in its middle.
     return {
-        "x": [start.x, (start.x + end.x) / 2, end.x],
+        "x": [shift + x for x in (start.x, (start.x + end.x) / 2, end.x)],
         "y": [start.y, (start.y + end.y) / 2, end.y],
         "mode": "lines",
-        "line": {"color": colour, "width": link.width},
+        "line": {"color": colour, "width": link.width, "dash": "dot" if link.dashed else "solid"},
         "opacity": 1 if link.significant else PALE,
         "hoverinfo": ["skip", "text", "skip"],
         "hovertext": literal(link.description),
@@ -79,16 +104,16 @@ def _line(link: Link, nodes: dict[str, Node], colour: str) -> dict[str, Any]:
     }
 
 
-def _genes(graph: Graph, colours: dict[str, str]) -> dict[str, Any]:
-    nodes = graph.nodes
+def _genes(nodes: list[Node], colours: dict[str, str], shift: float) -> dict[str, Any]:
     return {
-        "x": [node.x for node in nodes],
+        "x": [shift + node.x for node in nodes],
         "y": [node.y for node in nodes],
         "mode": "markers+text",
         "text": [literal(node.label) for node in nodes],
         "textposition": "bottom center",
         "marker": {
             "size": [node.size for node in nodes],
+            "symbol": [node.shape for node in nodes],
             "color": [colours[node.group] for node in nodes],
             "opacity": [1 if node.linked or node.rewired else 0.5 for node in nodes],
             "line": {"color": INK, "width": [3 if node.rewired else 0 for node in nodes]},
@@ -99,18 +124,16 @@ def _genes(graph: Graph, colours: dict[str, str]) -> dict[str, Any]:
     }
 
 
-def _legend(colours: dict[str, str]) -> list[dict[str, Any]]:
+def _key(key: Key, colours: dict[str, str]) -> dict[str, Any]:
+    line = {"color": NEUTRAL if key.group is None else colours[key.group], "width": 3}
     ring = {"size": 12, "color": "white", "line": {"color": INK, "width": 3}}
-    keys: list[dict[str, Any]] = [
-        {
-            "name": literal(f"Stronger or higher in {group}"),
-            "mode": "lines+markers",
-            "line": {"color": colour, "width": 3},
-            "marker": {"size": 10},
-        }
-        for group, colour in colours.items()
-    ]
-    pale = {"mode": "lines", "line": {"color": NEUTRAL, "width": 3}, "opacity": 2 * PALE}
-    keys.append({"name": "Pale: not significant", **pale})
-    keys.append({"name": "Rewired gene", "mode": "markers", "marker": ring})
-    return [{"x": [None], "y": [None], **key} for key in keys]
+    looks: dict[str, dict[str, Any]] = {
+        "group": {"mode": "lines+markers", "line": line, "marker": {"size": 10}},
+        "pale": {"mode": "lines", "line": line, "opacity": 2 * PALE},
+        "dashed": {"mode": "lines", "line": line | {"dash": "dot"}},
+        "ring": {"mode": "markers", "marker": ring},
+        "": {"mode": "none"},
+    }
+    for shape in SHAPES:
+        looks[shape] = {"mode": "markers", "marker": {"symbol": shape, "size": 11, "color": INK}}
+    return {"x": [None], "y": [None], "name": literal(key.text), **looks[key.mark]}

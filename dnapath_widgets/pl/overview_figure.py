@@ -10,7 +10,8 @@ from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 from ..wording import counted
 from .colours import NEUTRAL, SIGNIFICANT
-from .text import literal, number
+from .spec import Spec, as_figure, points, scatter_layout
+from .text import number
 
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
@@ -18,8 +19,6 @@ if TYPE_CHECKING:
 
 def overview(result: Result) -> "Figure":
     """Plot each pathway's score against its significance.
-
-    Where the method does not test pathways, their size takes the place of significance.
 
     Examples
     --------
@@ -29,47 +28,62 @@ def overview(result: Result) -> "Figure":
     >>> sum(len(trace.x) for trace in dw.pl.overview(result).data)
     2
     """
-    from .figure import Figure
-
-    return Figure(overview_spec(result)).update_layout(template="plotly_white")
+    return as_figure(overview_spec(result))
 
 
-def overview_spec(result: Result) -> dict[str, Any]:
+def expression_overview(result: Result) -> "Figure":
+    """Plot each pathway's rewiring against the difference in its mean expression.
+
+    The dotted line is at an expression p-value of 0.05. Rewired pathways to its left are those
+    that a test of expression alone would miss.
+
+    Examples
+    --------
+    >>> import dnapath_widgets as dw
+    >>> pathways = dw.reactome().search("DAP12")
+    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> dw.pl.expression_overview(result).layout.xaxis.title.text
+    'Differential expression (−log10 p)'
+    """
+    return as_figure(expression_overview_spec(result))
+
+
+def overview_spec(result: Result) -> Spec:
     """Describe the overview as plain data. Each point's ``customdata`` is its pathway."""
     table = result.pathways
-    tested = "pathway" in result.legend.levels
-    table["height"] = -np.log10(table["pvalue"].clip(lower=1e-300)) if tested else table["n_genes"]
+    layout = scatter_layout("Rewiring score", "Significance (−log10 p)")
+    return {"data": _traces(table, table["score"]), "layout": layout}
+
+
+def expression_overview_spec(result: Result) -> Spec:
+    table, limit = result.pathways, float(-np.log10(SIGNIFICANCE))
+    layout = scatter_layout("Differential expression (−log10 p)", "Rewiring (−log10 p)")
+    line = {"type": "line", "x0": limit, "x1": limit, "yref": "paper", "y0": 0, "y1": 1}
+    layout["shapes"] = [line | {"line": {"color": NEUTRAL, "dash": "dot", "width": 1}}]
+    return {"data": _traces(table, _surprise(table["de_pvalue"])), "layout": layout}
+
+
+def _surprise(pvalues: pd.Series) -> Any:
+    return -np.log10(pvalues.clip(lower=1e-300))
+
+
+def _traces(table: pd.DataFrame, x: pd.Series) -> list[dict[str, Any]]:
+    table = table.assign(x=x, y=_surprise(table["pvalue"])).dropna(subset=["x", "y"])
     found = table["padj"] <= SIGNIFICANCE
-    return {
-        "data": [
-            _points(table[~found], color=NEUTRAL, size=6, opacity=0.55) | {"showlegend": False},
-            _points(table[found], color=SIGNIFICANT, size=8)
-            | {"name": f"FDR ≤ {SIGNIFICANCE:.0%}"},
-        ],
-        "layout": {
-            "xaxis": {"title": {"text": "Rewiring score"}, "zeroline": False},
-            "yaxis": {"title": {"text": "−log10 p" if tested else "Genes"}, "zeroline": False},
-            "legend": {"orientation": "h", "x": 0, "y": 1, "yanchor": "bottom"},
-            "showlegend": True,
-            "hovermode": "closest",
-        },
-    }
+    return [
+        _points(table[~found], "", color=NEUTRAL, size=6, opacity=0.55),
+        _points(table[found], f"Rewired, FDR ≤ {SIGNIFICANCE:.0%}", color=SIGNIFICANT, size=7),
+    ]
 
 
-def _points(table: pd.DataFrame, **marker: Any) -> dict[str, Any]:
-    table = table.dropna(subset=["score", "height"])
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "marker": marker,
-        "x": table["score"].tolist(),
-        "y": table["height"].tolist(),
-        "customdata": table.index.tolist(),
-        "hoverinfo": "text",
-        "hovertext": [_description(row) for row in table.itertuples()],
-    }
+def _points(table: pd.DataFrame, name: str, **marker: Any) -> dict[str, Any]:
+    trace = points(table["x"], table["y"], map(_description, table.itertuples()), name, **marker)
+    return trace | {"customdata": table.index.tolist()}
 
 
 def _description(row: Any) -> str:
-    facts = f"{counted(row.n_genes, 'gene')}, score {number(row.score)}, FDR {number(row.padj)}"
-    return literal(f"{fill(row.Index, 40)}\n{facts}")
+    return (
+        f"{fill(row.Index, 40)}\n"
+        f"{counted(row.n_genes, 'gene')}, score {number(row.score)}, FDR {number(row.padj)}\n"
+        f"log2 fold change {number(row.log2fc)}, p {number(row.de_pvalue)}"
+    )

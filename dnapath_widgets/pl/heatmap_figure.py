@@ -1,0 +1,102 @@
+"""Both groups' associations within a pathway, and their difference."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from ..core.options import Option
+from ..results.result import Result
+from .detail import Detail, pathway_detail
+from .spec import Spec, as_figure, heading
+from .text import literal
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+N_GENES = Option("n_genes", int, 40, "How many of the strongest genes to draw.", minimum=2)
+# No group has purple or this green, and a see-through middle suits light and dark pages.
+NEGATIVE, ZERO, POSITIVE = "#1b9e5a", "rgba(150,150,150,0.08)", "#8856d0"
+DOMAINS = ([0, 0.32], [0.34, 0.66], [0.68, 1])
+
+
+def heatmaps(
+    result: Result,
+    pathway: str,
+    *,
+    pair: Sequence[str] | None = None,
+    n_genes: int = N_GENES.default,
+) -> "Figure":
+    """Draw each group's associations, and the second's minus the first's, on one colour scale.
+
+    Parameters
+    ----------
+    pair
+        The two groups to show; by default, the first two.
+    n_genes
+        How many of the most rewired genes to draw. Those that change alike are put together.
+
+    Examples
+    --------
+    >>> import dnapath_widgets as dw
+    >>> pathways = dw.reactome().search("DAP12")
+    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> [trace.name for trace in dw.pl.heatmaps(result, "DAP12 interactions").data]
+    ['B', 'T', 'T − B']
+    """
+    detail = pathway_detail(result, pathway, pair)
+    return as_figure(heatmap_spec(detail, heatmap_genes(detail, N_GENES.check(n_genes))))
+
+
+def heatmap_genes(detail: Detail, n_genes: int = N_GENES.default) -> list[str]:
+    from scipy.cluster.hierarchy import leaves_list, linkage
+
+    genes = detail.genes.index[:n_genes]
+    before, after = _networks(detail, list(genes))
+    return genes[leaves_list(linkage((after - before).fillna(0), "average"))].tolist()
+
+
+def heatmap_spec(detail: Detail, genes: list[str]) -> Spec:
+    (first, second), (before, after) = detail.pair, _networks(detail, genes)
+    maps = {first: before, second: after, f"{second} − {first}": after - before}
+    limit = max(float(values.abs().max(axis=None)) for values in maps.values()) or 1
+    labels = [literal(label) for label in detail.genes.loc[genes, "label"]]
+    axis = {"type": "category", "showgrid": False, "constrain": "domain", "tickfont": {"size": 9}}
+    layout: dict[str, Any] = {
+        "coloraxis": {
+            "colorscale": [[0, NEGATIVE], [0.5, ZERO], [1, POSITIVE]],
+            "cmin": -limit,
+            "cmax": limit,
+            "colorbar": {"thickness": 10, "len": 0.8, "outlinewidth": 0, "xpad": 4},
+        },
+        "yaxis": axis | {"autorange": "reversed"},
+        "annotations": [],
+    }
+    traces = []
+    for place, ((name, values), domain) in enumerate(zip(maps.items(), DOMAINS, strict=True)):
+        suffix = str(place + 1) if place else ""
+        layout[f"xaxis{suffix}"] = axis | {"domain": domain, "tickangle": -90}
+        above = {"xref": f"x{suffix} domain", "x": 0.5, "yref": "y domain", "y": 1}
+        colour = {"color": detail.colours[name]} if name in detail.colours else {}
+        layout["annotations"].append(heading(name, **above, font={"size": 13, **colour}))
+        traces.append(_heatmap(name, values, labels) | {"xaxis": f"x{suffix}"})
+    return {"data": traces, "layout": layout}
+
+
+def _networks(detail: Detail, genes: list[str]) -> list[pd.DataFrame]:
+    return [detail.result.network(detail.pathway, group).loc[genes, genes] for group in detail.pair]
+
+
+def _heatmap(name: str, values: pd.DataFrame, labels: list[str]) -> dict[str, Any]:
+    blank = np.eye(len(values), dtype=bool) | values.isna().to_numpy()
+    return {
+        "type": "heatmap",
+        "name": literal(name),
+        "x": labels,
+        "y": labels,
+        "z": np.where(blank, None, values.to_numpy(dtype=object)).tolist(),
+        "coloraxis": "coloraxis",
+        "hoverongaps": False,
+        "hovertemplate": "%{y} – %{x}: %{z:.3g}<extra></extra>",
+    }

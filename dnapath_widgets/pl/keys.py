@@ -1,0 +1,63 @@
+"""The legends of the networks, for any renderer."""
+
+from dataclasses import dataclass
+from itertools import cycle
+
+from ..results.contents import SIGNIFICANCE
+from .detail import Detail
+
+SHAPES = ("circle", "square", "diamond", "triangle-up", "hexagon", "pentagon")
+HUB = "★"
+
+
+@dataclass(frozen=True)
+class Key:
+    """A line of a legend. Its `mark` is group, pale, dashed, ring, one of `SHAPES`, or empty."""
+
+    mark: str
+    text: str
+    help: str = ""
+    group: str | None = None
+
+
+def platform_shapes(detail: Detail) -> dict[str, str]:
+    return dict(zip(detail.platforms, cycle(SHAPES)))
+
+
+def difference_keys(detail: Detail) -> list[Key]:
+    by_cutoff = detail.result.legend.edge_cutoff is not None
+    how, words = ("more positive", "Higher") if by_cutoff else ("stronger", "Stronger, higher")
+    groups = [
+        Key(
+            "group",
+            f"{words} in {group}",
+            f"Edges that are {how} in {group}, and genes that {group} expresses more",
+            group,
+        )
+        for group in detail.pair
+    ]
+    turned = Key("dashed", "Sign flips", "Positive in one group, and negative in the other")
+    sizes = [Key("", "Width: score"), Key("", "Size: fold change")]
+    return [*groups, *[turned] * by_cutoff, *_shared_keys(detail), *sizes]
+
+
+def group_keys(detail: Detail) -> list[Key]:
+    legend = detail.result.legend
+    negative = Key("dashed", "Negative", "One gene rises as the other falls")
+    width = Key("", f"Width: {legend.association}")
+    return [*[negative] * legend.signed, *_shared_keys(detail), width]
+
+
+def _shared_keys(detail: Detail) -> list[Key]:
+    legend, small = detail.result.legend, f"an adjusted p-value of {SIGNIFICANCE} or less"
+    keys = []
+    if legend.edge_cutoff is not None:
+        help = f"Bold edges score beyond ±{legend.edge_cutoff:g}"
+        keys.append(Key("pale", "Pale: below cut-off", help))
+    elif "edge" in legend.levels:
+        keys.append(Key("pale", "Pale: not significant", f"Bold edges differ, with {small}"))
+    if "gene" in legend.levels:
+        keys.append(Key("ring", "Rewired gene", f"Its links differ, with {small}"))
+    if "hub" in detail.genes and detail.genes["hub"].any():
+        keys.append(Key("", f"{HUB} Hub", "A gene with many of the edges that differ"))
+    return keys + [Key(shape, name) for name, shape in platform_shapes(detail).items()]
