@@ -1,6 +1,6 @@
 """What the exported columns mean, for a reader who has only the file."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
@@ -28,6 +28,7 @@ _SHARED = {
     "n_pathways": "The tested pathways that hold the gene.",
     "n_dc_pathways": "The pathways in which the gene is significantly rewired.",
     "mean_score": "The mean of the gene's scores in its pathways.",
+    "max_score": "The largest of the gene's scores in its pathways.",
     "min_padj": "The smallest of its adjusted p-values, not adjusted again for its pathways.",
     "top_pathway": "The pathway in which the gene is most significant.",
     "edge_set": "The name of the set of edges.",
@@ -36,8 +37,8 @@ _SHARED = {
 }
 
 
-def meanings(result: Result, table: str) -> dict[str, str]:
-    """Explain the columns that all methods give one of the exported tables."""
+def meanings(result: Result, table: str, columns: Iterable[str]) -> dict[str, str]:
+    """Explain the columns of one of the exported tables."""
     own = {
         "pathways": {
             "score": "How much the groups' networks differ, over all of the pathway's edges.",
@@ -53,21 +54,19 @@ def meanings(result: Result, table: str) -> dict[str, str]:
             "padj": _WITHIN_A_PATHWAY.format("sets"),
         },
     }
-    return _SHARED | _by_group(result) | own.get(table, {})
+    known = _SHARED | _by_group(result) | own.get(table, {})
+    other = f"A column that the {result.legend.method} method adds; see its paper."
+    return {column: known.get(column, other) for column in columns}
 
 
 def glossary(result: Result, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
     """Return one row for each column of each table."""
     rows = [
-        (name, column, meanings(result, name).get(column, own_meaning(result)))
+        (name, column, meaning)
         for name, table in tables.items()
-        for column in table.columns
+        for column, meaning in meanings(result, name, table.columns).items()
     ]
     return pd.DataFrame(rows, columns=["table", "column", "meaning"])
-
-
-def own_meaning(result: Result) -> str:
-    return f"A column of {result.legend.method}'s own; see its paper."
 
 
 def _by_group(result: Result) -> dict[str, str]:

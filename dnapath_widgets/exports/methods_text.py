@@ -2,19 +2,22 @@
 
 from typing import Any
 
+from ..analysis.options import SHARED_OPTIONS
+from ..analysis.selection import ALL_GENES
+from ..methods.dnapath import DNAPATH
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 from ..wording import counted
 
-FRAMEWORK = (
-    "Grimes T, Potter SS, Datta S (2019). Integrating gene regulatory pathways into "
-    "differential network analysis of gene expression data. Scientific Reports 9, 5479."
-)
 FALSE_DISCOVERY = (
     "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and "
     "powerful approach to multiple testing. Journal of the Royal Statistical Society B 57, 289–300."
 )
 STEP_DOWN = "Westfall PH, Young SS (1993). Resampling-Based Multiple Testing. Wiley, New York."
+_SAID_ELSEWHERE = {
+    *("groupby", "groups", "covariates", "paired_by", "strata", "method", "measure"),
+    *(option.name for option in SHARED_OPTIONS),
+}
 
 
 def methods_paragraph(result: Result) -> tuple[str, list[str]]:
@@ -28,14 +31,14 @@ def methods_paragraph(result: Result) -> tuple[str, list[str]]:
         return f"[{references.index(reference) + 1}]"
 
     groups = _series([f"{group} (n = {size:,})" for group, size in result.group_sizes.items()])
-    source = f" from {legend.pathway_source}" if legend.pathway_source else ""
     sentences = [
-        f"Gene networks were compared between {groups} in "
-        f"{counted(len(result.pathways), 'pathway')}{source}, with the {legend.method} method "
+        f"Gene networks were compared between {groups} with the {legend.method} method "
         f"{cite(legend.citation)} in dnapath_widgets {result.version}.",
-        *_design(parameters),
-        f"Within each pathway, each group's network was estimated by {legend.association}, and "
-        f"the differences were scored with {_norm(parameters)} {cite(FRAMEWORK)}.",
+        _pathways(result),
+        *_adjustment(parameters),
+        f"Association was measured by {legend.association}{_own_options(parameters)}.",
+        f"The edges' differences were combined into scores for genes and pathways by "
+        f"{_norm(parameters)} {cite(DNAPATH.citation)}.",
     ]
     if legend.levels:
         sentences += _test(result)
@@ -66,7 +69,28 @@ def about(result: Result, *remarks: str) -> dict[str, list[str]]:
     }
 
 
-def _design(parameters: dict[str, Any]) -> list[str]:
+def _pathways(result: Result) -> str:
+    if list(result.pathways.index) == [ALL_GENES]:
+        return "All genes were treated as one network."
+    limits = result.parameters
+    return (
+        f"Pathways were taken from {result.legend.pathway_source}, and tested if "
+        f"{limits['min_genes']:,} to {limits['max_genes']:,} of their genes, and at least "
+        f"{limits['min_coverage']:.0%} of them, had been measured."
+    )
+
+
+def _own_options(parameters: dict[str, Any]) -> str:
+    """List the options of the method and the measure that were in force."""
+    own = [
+        f"{name} = {value}"
+        for name, value in parameters.items()
+        if name not in _SAID_ELSEWHERE and value is not None and value is not False
+    ]
+    return f" ({', '.join(own)})" if own else ""
+
+
+def _adjustment(parameters: dict[str, Any]) -> list[str]:
     covariates = parameters.get("covariates")
     return [f"Expression was adjusted for {_series(covariates)}."] if covariates else []
 

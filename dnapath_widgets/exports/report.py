@@ -1,18 +1,35 @@
-"""One HTML file that shows a result offline."""
+"""One HTML file that shows a result offline. The page's own parts are in ``page/``."""
 
-from html import escape
+import gzip
+import json
+from base64 import b64encode
 from pathlib import Path
 
 from ..results.result import Result
 from ..results.storage import replacing
 from .methods_text import about
+from .report_data import report_data, report_limits
+
+PAGE = Path(__file__).parent / "page"
 
 
 def write_report(result: Result, path: Path) -> None:
-    sections = "".join(
-        f"<h2>{heading}</h2>" + "".join(f"<p>{escape(line)}</p>" for line in lines)
-        for heading, lines in about(result).items()
+    from jinja2 import Environment, FileSystemLoader
+    from plotly.offline import get_plotlyjs
+
+    data = report_data(result)
+    template = Environment(loader=FileSystemLoader(PAGE), autoescape=True).get_template("page.html")
+    page = template.render(
+        title=" and ".join(result.groups),
+        summary=result.summary(),
+        sections=about(result, *report_limits(result, data)),
+        data=_packed(json.dumps(data, separators=(",", ":"), allow_nan=False)),
+        plotly=_packed(get_plotlyjs()),
     )
-    page = f'<!doctype html><meta charset="utf-8">{sections}{result.pathways.to_html()}'
     with replacing(path) as file:
         file.write(page.encode())
+
+
+def _packed(text: str) -> str:
+    """Compress to a size that can be emailed, in letters that cannot be taken for markup."""
+    return b64encode(gzip.compress(text.encode(), compresslevel=6, mtime=0)).decode()

@@ -1,0 +1,173 @@
+"""What the report's script is given: tables as text, networks as drawn, and the overview."""
+
+import re
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import pandas as pd
+from pandas.api.types import is_bool_dtype, is_integer_dtype, is_numeric_dtype
+
+from ..analysis.cores import single_threaded_blas
+from ..pl.config import CONFIG
+from ..pl.detail import Detail, Pair, pathway_detail
+from ..pl.graph import differential_graph, stands_out
+from ..pl.overview_figure import overview_spec
+from ..pl.text import number
+from ..results.contents import SIGNIFICANCE
+from ..results.result import Result
+from ..wording import counted
+from .glossary import meanings
+from .tables import edge_counts, even_share
+
+MOST_PATHWAYS = 1500
+EDGE_BUDGET = 40_000
+MOST_EDGES = 150_000
+
+_HEADINGS = {
+    "pathways": {
+        "pathway": "Pathway",
+        "n_genes": "Genes",
+        "n_dc_genes": "Rewired",
+        "n_dc_edges": "Sig. edges",
+        "score": "Score",
+        "pvalue": "p",
+        "padj": "FDR",
+    },
+    "genes": {
+        "label": "Gene",
+        "score": "Score",
+        "pvalue": "p",
+        "padj": "Adj. p",
+        "log2fc": "log2 FC",
+        "de_pvalue": "DE p",
+    },
+    "edges": {"label1": "Gene 1", "label2": "Gene 2"},
+}
+_EDGE_TESTS = {"score": "Score", "pvalue": "p", "padj": "Adj. p", "change": "Change"}
+_NEEDS_A_TEST = {"pvalue": None, "padj": None, "n_dc_genes": "gene", "n_dc_edges": "edge"}
+_LEFT_OUT = re.compile(r"(gene|mean)\d*|before|after|log2fc|de_pvalue|n_permutations")
+_AS_DRAWN = {
+    "label": "The gene's symbol, or its identifier.",
+    "label1": "One gene of the pair.",
+    "label2": "The other gene of the pair.",
+    "log2fc": "The log2 fold change in expression: the legend's second group over its first.",
+    "change": "What happens from the legend's first group to its second. It is no test.",
+}
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    heading: str
+    help: str
+    numeric: bool
+
+
+def report_data(result: Result) -> dict[str, Any]:
+    pathways, urls = result.pathways.reset_index(), result.pathway_info["url"]
+    columns = {"pathways": _columns(result, "pathways", pathways), "genes": [], "edges": []}
+    details: list[Any] = []
+    sizes = edge_counts(result).head(MOST_PATHWAYS)
+    usual, most = even_share(sizes, EDGE_BUDGET), even_share(sizes, MOST_EDGES)
+    # The layouts are so small that BLAS's threads make them several times slower.
+    with single_threaded_blas():
+        for pathway in sizes.index:
+            detail = pathway_detail(result, pathway, _most_different(result, pathway))
+            if not details:
+                columns["genes"] = _columns(result, "genes", detail.genes)
+                columns["edges"] = _columns(result, "edges", detail.edges)
+            n_edges = min(max(usual, stands_out(detail, detail.edges).sum()), most)
+            details.append([pathway, _pathway(detail, columns, n_edges, urls[pathway])])
+    return {
+        "columns": {name: [vars(column) for column in kept] for name, kept in columns.items()},
+        "pathways": _rows(pathways, ["pathway"], columns["pathways"]),
+        "details": details,
+        "overview": {**overview_spec(result), "config": CONFIG},
+    }
+
+
+def report_limits(result: Result, data: dict[str, Any]) -> list[str]:
+    """Say what was left out to keep the file small."""
+    listed = sum(len(detail["edges"]) for _, detail in data["details"])
+    total = int(edge_counts(result).sum())
+    remarks = ["This report holds no sample's expression values."]
+    if len(result.pathways) > MOST_PATHWAYS:
+        remarks.append(f"It has the genes and edges of the first {MOST_PATHWAYS:,} pathways only.")
+    if listed < total:
+        remarks.append(
+            f"It lists each pathway's strongest edges: {listed:,} of {counted(total, 'edge')}. "
+            "An export to a folder of CSV files holds them all."
+        )
+    return remarks
+
+
+def _most_different(result: Result, pathway: str) -> Pair | None:
+    if len(result.groups) == 2:
+        return None
+    networks = {group: result.network(pathway, group).to_numpy() for group in result.groups}
+    return max(
+        combinations(result.groups, 2),
+        key=lambda pair: ((networks[pair[0]] - networks[pair[1]]) ** 2).sum(),
+    )
+
+
+def _pathway(
+    detail: Detail, columns: dict[str, list[Column]], n_edges: int, url: Any
+) -> dict[str, Any]:
+    graph = differential_graph(detail)
+    caption = graph.caption
+    if len(detail.result.groups) > 2:
+        caption += " Drawn for the two that differ most here: {} and {}.".format(*detail.pair)
+    return {
+        # A result may come from anyone, so its link must be a web page.
+        "url": url if str(url).startswith(("https://", "http://")) else None,
+        "caption": caption,
+        "colours": list(detail.colours.items()),
+        "keys": [vars(key) for key in graph.keys],
+        "nodes": [_rounded(node) for node in graph.nodes],
+        "links": [_rounded(link) for link in graph.links],
+        "genes": _rows(detail.genes.reset_index(), ["gene"], columns["genes"]),
+        "edges": _rows(detail.edges.head(n_edges), ["gene1", "gene2"], columns["edges"]),
+        "edgeCount": len(detail.edges),
+    }
+
+
+def _rounded(mark: Any) -> dict[str, Any]:
+    return {k: round(v, 2) if isinstance(v, float) else v for k, v in vars(mark).items()}
+
+
+def _columns(result: Result, name: str, table: pd.DataFrame) -> list[Column]:
+    headings, levels = dict(_HEADINGS[name]), result.legend.levels
+    if name == "edges":
+        headings |= {f"assoc{k}": group for k, group in enumerate(result.groups, 1)} | _EDGE_TESTS
+    for column in table.columns:
+        if column not in headings and not _LEFT_OUT.fullmatch(column):
+            headings[column] = column.replace("_", " ").capitalize()
+    for column, level in _NEEDS_A_TEST.items():
+        if (level or name.removesuffix("s")) not in levels:
+            headings.pop(column, None)
+    helps = meanings(result, name, table.columns) | _AS_DRAWN
+    return [
+        Column(column, heading, helps[column], _is_number(table[column]))
+        for column, heading in headings.items()
+    ]
+
+
+def _is_number(values: pd.Series) -> bool:
+    return is_numeric_dtype(values) and not is_bool_dtype(values)
+
+
+def _rows(table: pd.DataFrame, keys: list[str], columns: list[Column]) -> list[Any]:
+    """Write each row as its key, whether it is significant, and its cells."""
+    key = zip(*(table[name].tolist() for name in keys), strict=True)
+    significant = (table["padj"] <= SIGNIFICANCE).astype(int).tolist()
+    cells = (_cells(table[column.name]) for column in columns)
+    return list(zip(key, significant, *cells, strict=True))
+
+
+def _cells(values: pd.Series) -> list[str]:
+    if is_bool_dtype(values):
+        return ["yes" if value else "no" for value in values.tolist()]
+    write = "{:,}".format if is_integer_dtype(values) else number if _is_number(values) else str
+    return [write(value) for value in values.tolist()]
