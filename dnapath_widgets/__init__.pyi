@@ -1,6 +1,9 @@
 from . import pl as pl
 from . import widgets as widgets
 from .analysis.compare import compare as compare
+from .analysis.plan import Plan as Plan
+from .analysis.plan import plan as plan
+from .core.measures import MEASURES as MEASURES
 from .data.databases import hallmark as hallmark
 from .data.databases import wikipathways as wikipathways
 from .data.example import example as example
@@ -13,6 +16,9 @@ from .data.preparation import first_components as first_components
 from .data.preparation import log_tpm as log_tpm
 from .data.reactome import reactome as reactome
 from .errors import InputError as InputError
+from .methods import METHODS as METHODS
 from .results.result import Result as Result
 from .results.result import load as load
+from .simulation.study import Simulation as Simulation
+from .simulation.study import simulate as simulate
 from .widgets.explorer import explore as explore

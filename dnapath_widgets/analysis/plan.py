@@ -126,7 +126,9 @@ def plan(
     matrix, genes = values.loc[cohort.names].to_numpy(), values.columns
     if gene_sets is None:
         gene_sets = as_pathways({ALL_GENES: genes})
-    matches = match_pathways(gene_sets, genes, symbols=dataset.symbols, mapping=mapping)
+    matches = match_pathways(
+        gene_sets, genes, symbols=dataset.symbols, mapping=mapping, means=values.mean()
+    )
     varies = (matrix != matrix[0]).any(axis=0)
     selection = select_pathways(
         gene_sets,

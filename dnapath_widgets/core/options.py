@@ -39,6 +39,7 @@ class Option:
     def check(self, value: Any) -> Any:
         """Return the value as a plain Python one, or say what was expected."""
         value = value.item() if isinstance(value, np.generic) else value
+        value = inf if isinstance(value, str) and value == "inf" else value  # As JSON holds it.
         if value is None and self.default is None:
             return None
         if self.choices or self.kind is bool:

@@ -14,7 +14,7 @@ from .scores import LEVELS, Score
 
 # Batches are multiples of the kernels' width, stay in cache and end often enough to report.
 _BATCH_STEP = 8
-_BATCH_BYTES = 2**20
+_BATCH_BYTES = 2**21
 _BATCH_SECONDS = 0.02
 _ROUNDING = 1e-12
 
@@ -75,12 +75,12 @@ class PermutationTest:
         )
         model = self.build(problem)
         started = perf_counter()
-        networks = model.estimate(self.design.observed).networks
-        batch_size = _batch_size(perf_counter() - started, networks.nbytes + values.nbytes // 4)
+        networks = np.ascontiguousarray(model.estimate(self.design.observed).networks)
+        batch_size = _batch_size(perf_counter() - started, networks.nbytes)
 
         score = Score(self.norm, _ROUNDING * float(np.abs(networks).max()), edge_sets)
         observed = score.at(self.levels, Estimate(networks))
-        tallies = {level: Tally.of(scores[0]) for level, scores in observed.items()}
+        tallies = {level: Tally.of(scores[:, 0]) for level, scores in observed.items()}
         for start in range(0, len(draws), batch_size):
             batch = draws[start : start + batch_size]
             for level, scores in score.at(self.levels, model.estimate(batch)).items():
@@ -91,4 +91,4 @@ class PermutationTest:
 
 def _batch_size(seconds: float, n_bytes: int) -> int:
     steps = min(_BATCH_SECONDS / max(seconds, 1e-6), _BATCH_BYTES / (_BATCH_STEP * n_bytes))
-    return _BATCH_STEP * max(1, int(steps))
+    return _BATCH_STEP * (int(steps) | 1)  # Odd, so that the rows of a batch share no cache set.

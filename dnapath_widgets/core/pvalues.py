@@ -29,10 +29,10 @@ class Tally:
         return np.argsort(self.observed)
 
     def add(self, scores: Floats) -> None:
-        """Count scores of shape ``(relabellings, family)``."""
-        thresholds = self.observed * (1 - _TIE)
-        kernels.count_exceedances(scores, thresholds, self._weakest_first, self.counts)
-        self.n_relabellings += len(scores)
+        """Count scores of shape ``(family, relabellings)``."""
+        thresholds, largest = self.observed * (1 - _TIE), np.zeros(scores.shape[1])
+        kernels.count_exceedances(scores, thresholds, self._weakest_first, largest, self.counts)
+        self.n_relabellings += scores.shape[1]
 
     def absorb(self, other: "Tally") -> None:
         """Take over the counts of other relabellings of the same family."""

@@ -34,8 +34,8 @@ class Score:
     Examples
     --------
     >>> networks = np.array([[[0.5, 0.1, 0.0], [0.0, 0.1, 0.0]]])
-    >>> Score(norm=1).at(["gene"], Estimate(networks))
-    {'gene': array([[0.25, 0.25, 0.  ]])}
+    >>> Score(norm=1).at(["gene"], Estimate(networks))["gene"].T
+    array([[0.25, 0.25, 0.  ]])
     """
 
     norm: float
@@ -43,9 +43,9 @@ class Score:
     edge_sets: Sequence[Integers] = ()
 
     def at(self, levels: Collection[str], estimate: Estimate) -> dict[str, Floats]:
-        """Return, for each level, scores of shape ``(relabellings, sets of edges)``."""
+        """Return, for each level, scores of shape ``(sets of edges, relabellings)``."""
         edges = self._of_edges(estimate.networks)
-        scores = {"pathway": self._of_all(edges)[:, np.newaxis]}
+        scores = {"pathway": self._of_all(edges)[np.newaxis]}
         if estimate.held is not None:
             edges = self._of_edges(estimate.held)
         if "gene" in levels:
@@ -53,8 +53,8 @@ class Score:
         if "edge" in levels:
             scores["edge"] = edges
         if "edge_set" in levels and self.edge_sets:
-            named = [self._of_all(edges[:, chosen]) for chosen in self.edge_sets]
-            scores["edge_set"] = np.column_stack(named)
+            named = [self._of_all(edges[chosen]) for chosen in self.edge_sets]
+            scores["edge_set"] = np.array(named)
         return {level: scores[level] for level in levels if level in scores}
 
     @property
@@ -64,32 +64,31 @@ class Score:
 
     def _of_edges(self, networks: Networks) -> Floats:
         count, n_groups, n_edges = networks.shape
-        gaps = np.empty((count, comb(n_groups, 2), n_edges))
-        kernels.absolute_gaps(networks, self.noise, gaps)
+        by_group = np.ascontiguousarray(networks.transpose(1, 2, 0)).reshape(n_groups, -1)
+        gaps = np.empty((comb(n_groups, 2), n_edges, count))
+        kernels.absolute_gaps(by_group, self.noise, gaps.reshape(len(gaps), -1))
         if self.norm < 1:
             gaps **= self.norm
-        return gaps[:, 0] if n_groups == 2 else power_mean(gaps, self._power, axis=1)
+        return gaps[0] if n_groups == 2 else self._of_all(gaps)
 
-    def _of_all(self, edges: Floats) -> Floats:
+    def _of_all(self, scores: Floats) -> Floats:
+        """Combine the scores along the first axis."""
         if self.norm == 2:
-            return np.sqrt(np.vecdot(edges, edges) / edges.shape[1])
-        return power_mean(edges, self._power, axis=1)
+            return np.sqrt(np.einsum("i...,i...->...", scores, scores) / len(scores))
+        if self.norm <= _LARGEST_PLAIN_NORM:
+            return (scores**self._power).mean(axis=0) ** (1 / self._power)
+        largest = scores.max(axis=0)
+        ratios = scores / np.where(largest > 0, largest, 1)
+        return largest * (ratios**self.norm).mean(axis=0) ** (1 / self.norm)
 
     def _of_genes(self, edges: Floats) -> Floats:
-        n_genes = genes_in(edges.shape[1])
+        n_genes = genes_in(len(edges))
         if self.norm > _LARGEST_PLAIN_NORM:
-            own_edges = to_square(edges)[:, ~np.eye(n_genes, dtype=bool)]
-            return power_mean(own_edges.reshape(-1, n_genes, n_genes - 1), self._power, axis=2)
-        sums = np.zeros((len(edges), n_genes))
+            own_edges = to_square(edges.T)[:, ~np.eye(n_genes, dtype=bool)]
+            return self._of_all(own_edges.reshape(-1, n_genes, n_genes - 1).T.copy())
+        sums = np.zeros((n_genes, edges.shape[1]))
         kernels.sum_by_gene(edges**self._power, sums)
         return (sums / (n_genes - 1)) ** (1 / self._power)
-
-
-def power_mean(values: Floats, power: float, axis: int) -> Floats:
-    """Return the root of the mean power, or the largest value if the power is infinite."""
-    largest = values.max(axis=axis, keepdims=True)
-    ratios = values / np.where(largest > 0, largest, 1)
-    return largest.squeeze(axis) * (ratios**power).mean(axis=axis) ** (1 / power)
 
 
 def genes_in(n_edges: int) -> int:
@@ -101,7 +100,7 @@ def to_square(edges: Floats, diagonal: float = 0.0) -> Floats:
     """Turn the last axis, of condensed edges, into a symmetric matrix."""
     n_genes = genes_in(edges.shape[-1])
     first, second = np.triu_indices(n_genes, 1)
-    square = np.full((*edges.shape[:-1], n_genes, n_genes), diagonal)
+    square = np.full((*edges.shape[:-1], n_genes, n_genes), diagonal, dtype=np.float64)
     square[..., first, second] = square[..., second, first] = edges
     return square
 

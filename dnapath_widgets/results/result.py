@@ -166,6 +166,23 @@ class Result:
         self._rows(pathway)
         return deepcopy(dict(self._contents.details.get(pathway, {})))
 
+    def filter_pathways(
+        self, *, max_padj: float = 1, max_de_pvalue: float = 1, top_expressed: float = 1
+    ) -> pd.DataFrame:
+        """Return the rows of `pathways` that are rewired, differentially or highly expressed.
+
+        ``top_expressed=0.5`` keeps those among the more highly expressed half of all tested.
+        """
+        table = self._contents.pathways
+        return summaries.filtered(table, table["padj"], max_padj, max_de_pvalue, top_expressed)
+
+    def filter_genes(
+        self, *, max_padj: float = 1, max_de_pvalue: float = 1, top_expressed: float = 1
+    ) -> pd.DataFrame:
+        """Return the rows of `gene_summary` that pass the limits of `filter_pathways`."""
+        table = self.gene_summary
+        return summaries.filtered(table, table["min_padj"], max_padj, max_de_pvalue, top_expressed)
+
     def subset(
         self, pathways: Iterable[str] | None = None, genes: Iterable[str] | None = None
     ) -> "Result":

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+from ..core.options import Option
 from ..wording import counted
 from .contents import SIGNIFICANCE
 
@@ -27,6 +28,7 @@ def summarise_genes(genes: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame
         n_pathways=("pathway", "size"),
         n_dc_pathways=("rewired", "sum"),
         mean_score=("score", "mean"),
+        max_score=("score", "max"),
         min_padj=("padj", "first"),
         top_pathway=("pathway", "first"),
     )
@@ -34,3 +36,14 @@ def summarise_genes(genes: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame
     return table.sort_values(
         ["n_dc_pathways", "min_padj", "mean_score"], ascending=[False, True, False]
     )
+
+
+def filtered(
+    table: pd.DataFrame, padj: pd.Series, max_padj: float, max_de: float, top_expressed: float
+) -> pd.DataFrame:
+    limits = {"max_padj": max_padj, "max_de_pvalue": max_de, "top_expressed": top_expressed}
+    for name, limit in limits.items():
+        Option(name, float, 1, "", minimum=0, maximum=1).check(limit)
+    levels = table.filter(regex=r"^mean\d+$").mean(axis=1)
+    high = levels.rank(ascending=False, pct=True) <= top_expressed
+    return table[high & (padj.fillna(1) <= max_padj) & (table["de_pvalue"] <= max_de)].copy()

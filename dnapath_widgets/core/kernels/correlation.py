@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..design import Design, Draws, Floats, Networks
+from ..design import Design, Draws, Floats
 from ..problem import Estimate
 from .jit import kernel, step
 from .lanes import WIDTH, LaneArray, Lanes, allocate, as_lanes, fill, if_above, sqrt
@@ -46,7 +46,7 @@ class Correlator:
             squares=allocate(design.n_groups),
             shrinkages=allocate(design.n_groups),
             matrix=allocate(row, row),
-            panels=allocate(2, PIVOTS, row),
+            panel=allocate(PIVOTS, row),
         )
         self._inversion.shrinkages[:] = _RIDGE
 
@@ -66,12 +66,13 @@ class Correlator:
         return self._run(stack, np.empty((0, 0)), in_order, -1)
 
     def _run(self, values: Floats, totals: Floats, draws: Draws, remainder: int) -> Estimate:
-        n_versions = 2 if len(self._held) else 1
-        networks = np.empty((n_versions, len(draws), self._design.n_groups, self._n_edges))
+        shape = (2 if len(self._held) else 1, self._design.n_groups, self._n_edges)
+        networks = allocate(*shape, -(-len(draws) // WIDTH), zeroed=False)
         _correlate(
             values, totals, draws, remainder, self._held, self._moments, self._inversion, networks
         )
-        return Estimate(*networks)
+        # Relabellings stay adjacent in memory, which is also how they are scored.
+        return Estimate(*networks.reshape(*shape, -1)[..., : len(draws)].transpose(0, 3, 1, 2))
 
 
 class _Inversion(NamedTuple):
@@ -82,7 +83,7 @@ class _Inversion(NamedTuple):
     squares: Floats
     shrinkages: Floats
     matrix: Floats
-    panels: Floats
+    panel: Floats
 
 
 @kernel
@@ -96,44 +97,43 @@ def _correlate(
     inversion: _Inversion,
     networks: Floats,
 ) -> None:
-    """Fill `networks`. Group `remainder`, if any, comes last and by subtraction."""
-    n_groups, size, shrink = networks.shape[2], values.shape[2], inversion.shrink
-    correlations, shrinkages = as_lanes(moments.products), as_lanes(inversion.shrinkages)
-    for first in range(0, len(draws), WIDTH):
-        block = draws[first : first + WIDTH]
-        sources = values[min(first, len(values) - 1) :]
+    """Fill ``networks[version, group, edge, block]``. Group `remainder` comes by subtraction."""
+    n_groups, size, shrink = networks.shape[1], values.shape[2], inversion.shrink
+    products, scales = as_lanes(moments.products), as_lanes(moments.scales)
+    for block in range(networks.shape[3]):
+        lanes = draws[block * WIDTH : (block + 1) * WIDTH]
+        sources = values[min(block * WIDTH, len(values) - 1) :]
         for turn in range(n_groups):
             group = (remainder + 1 + turn) % n_groups
             if group != remainder or not measure_remainder(
-                values[0], totals, block, group, shrink, moments
+                values[0], totals, lanes, group, shrink, moments
             ):
-                measure_group(sources, block, group, shrink, moments)
-        for group in range(n_groups):
-            squares = _normalise(correlations[group], as_lanes(moments.scales)[group], size)
-            as_lanes(inversion.squares)[group] = squares
+                measure_group(sources, lanes, group, shrink, moments)
+            if shrink:
+                as_lanes(inversion.squares)[group] = _squares(products[group], scales[group], size)
         if shrink:
             _estimate_shrinkages(as_lanes(moments.fourths), inversion)
         for group in range(n_groups):
             for version in range(len(networks)):
-                matrix = moments.products[group]
+                matrix, factors, sign = products[group], scales[group], 1.0
                 if inversion.partial:
-                    shrinkage = fill(held[group]) if version else shrinkages[group]
-                    _invert(correlations[group], shrinkage, inversion, size)
-                    matrix = inversion.matrix
-                _write_condensed(matrix, networks[version, first : first + WIDTH], group, size)
+                    own = as_lanes(inversion.shrinkages)[group]
+                    _invert(matrix, factors, fill(held[group]) if version else own, inversion, size)
+                    matrix, factors = as_lanes(inversion.matrix), as_lanes(inversion.panel)[0]
+                    sign = -1.0
+                _condense(matrix, factors, sign, as_lanes(networks)[version, group], block, size)
 
 
 @step
-def _normalise(matrix: LaneArray, scales: LaneArray, size: int) -> Lanes:
-    """Scale rows and columns below the diagonal, and return the sum of squares there."""
+def _squares(products: LaneArray, scales: LaneArray, size: int) -> Lanes:
+    """Sum the squared correlations."""
     squares = fill(0.0)
     for i in range(size):
         row_squares = fill(0.0)
         for j in range(i):
-            value = matrix[i, j] * scales[i] * scales[j]
-            matrix[i, j] = value
+            value = products[i, j] * scales[j]
             row_squares += value * value
-        squares += row_squares
+        squares += row_squares * scales[i] * scales[i]
     return squares
 
 
@@ -164,26 +164,29 @@ def _share(noise: Lanes, total: Lanes) -> Lanes:
 
 
 @step
-def _invert(correlations: LaneArray, shrinkage: Lanes, inversion: _Inversion, size: int) -> None:
-    """Leave the partial correlations in ``inversion.matrix``."""
-    matrix, panels, kept = as_lanes(inversion.matrix), as_lanes(inversion.panels), 1.0 - shrinkage
+def _invert(
+    products: LaneArray, scales: LaneArray, shrinkage: Lanes, inversion: _Inversion, size: int
+) -> None:
+    """Leave the precision in ``inversion.matrix``, and its scales in the panel's first row."""
+    matrix, panel = as_lanes(inversion.matrix), as_lanes(inversion.panel)
     for i in range(size):
+        factor = (shrinkage - 1.0) * scales[i]
         for j in range(i):
-            matrix[i, j] = kept * correlations[i, j]
-        matrix[i, i] = fill(1.0)
-    sweep(matrix, panels[0], panels[1], size)
-    scales = panels[0, 0]
+            matrix[i, j] = factor * scales[j] * products[i, j]
+        matrix[i, i] = fill(-1.0)
+    sweep(matrix, panel, size)
     for i in range(size):
-        scales[i] = 1.0 / sqrt(0.0 - matrix[i, i])
-    _normalise(matrix, scales, size)
+        panel[0, i] = 1.0 / sqrt(matrix[i, i])
 
 
 @step
-def _write_condensed(matrix: Floats, networks: Networks, group: int, size: int) -> None:
+def _condense(
+    matrix: LaneArray, scales: LaneArray, sign: float, edges: LaneArray, block: int, size: int
+) -> None:
     start = 0
     for i in range(size - 1):
-        for lane in range(len(networks)):
-            edges = networks[lane, group, start:]
-            for j in range(size - 1 - i):
-                edges[j] = matrix[i + 1 + j, i, lane]
+        factor, row = sign * scales[i], edges[start:]
+        for j in range(size - 1 - i):
+            # Adding zero turns a negative zero into a plain one.
+            row[j, block] = factor * scales[i + 1 + j] * matrix[i + 1 + j, i] + 0.0
         start += size - 1 - i

@@ -1,55 +1,49 @@
-"""The loops between relabelled networks and the counts behind p-values."""
+"""From relabelled networks to the counts behind p-values. Relabellings are the last axis."""
 
-import numpy as np
-
-from ..design import Floats, Integers, Networks
+from ..design import Floats, Integers
 from .jit import kernel
 
 
 @kernel
-def absolute_gaps(networks: Networks, noise: float, gaps: Floats) -> None:
-    """Fill ``gaps[relabelling, pair of groups, edge]``; a gap within `noise` is none."""
-    n_groups = networks.shape[1]
-    for b in range(len(networks)):
-        pair = 0
-        for first in range(n_groups):
-            for second in range(first + 1, n_groups):
-                for edge in range(networks.shape[2]):
-                    gap = np.abs(networks[b, first, edge] - networks[b, second, edge])
-                    gaps[b, pair, edge] = gap if gap > noise else 0.0
-                pair += 1
+def absolute_gaps(networks: Floats, noise: float, gaps: Floats) -> None:
+    """Fill ``gaps[pair of groups]`` from ``networks[group]``; a gap within `noise` is none."""
+    pair = 0
+    for first in range(len(networks)):
+        for second in range(first + 1, len(networks)):
+            for k in range(networks.shape[1]):
+                gap = abs(networks[first, k] - networks[second, k])
+                gaps[pair, k] = gap if gap > noise else 0.0
+            pair += 1
 
 
 @kernel
 def sum_by_gene(edges: Floats, sums: Floats) -> None:
-    """Add each row of condensed `edges` to both of its genes in that row of `sums`."""
-    size = sums.shape[1]
-    for b in range(len(edges)):
-        start = 0
-        for i in range(size - 1):
-            row, partners = edges[b, start:], sums[b, i + 1 :]
-            total = 0.0
-            for j in range(len(partners)):
-                total += row[j]
-                partners[j] += row[j]
-            sums[b, i] += total
-            start += len(partners)
+    """Add each row of condensed `edges` to the rows of both of its genes."""
+    edge = 0
+    for i in range(len(sums)):
+        for j in range(i + 1, len(sums)):
+            values, first, second = edges[edge], sums[i], sums[j]
+            for b in range(len(values)):
+                first[b] += values[b]
+                second[b] += values[b]
+            edge += 1
 
 
 @kernel
 def count_exceedances(
-    scores: Floats, thresholds: Floats, weakest_first: Integers, counts: Integers
+    scores: Floats, thresholds: Floats, weakest_first: Integers, largest: Floats, counts: Integers
 ) -> None:
-    """Count the rows of `scores` that reach each threshold.
+    """Count the relabellings in each row of `scores` that reach its threshold.
 
-    ``counts[0]`` compares a column with its own threshold. ``counts[1]`` takes the largest of
-    that column and all weaker ones, which is the step-down of Westfall and Young (1993).
+    ``counts[0]`` takes the row itself. ``counts[1]`` takes the largest of that row and all weaker
+    ones, which is the step-down of Westfall and Young (1993). `largest` starts as zeros.
     """
-    for b in range(len(scores)):
-        for k in range(len(thresholds)):
-            counts[0, k] += scores[b, k] >= thresholds[k]
-        largest = 0.0
-        for rank in range(len(thresholds)):
-            column = np.uint64(weakest_first[rank])  # Unsigned, so never checked for wrapping.
-            largest = scores[b, column] if scores[b, column] > largest else largest
-            counts[1, column] += largest >= thresholds[column]
+    for rank in range(len(thresholds)):
+        k = weakest_first[rank]
+        row, threshold, own, stepped = scores[k], thresholds[k], 0, 0
+        for b in range(len(row)):
+            largest[b] = row[b] if row[b] > largest[b] else largest[b]
+            own += row[b] >= threshold
+            stepped += largest[b] >= threshold
+        counts[0, k] += own
+        counts[1, k] += stepped

@@ -7,6 +7,7 @@ so a relabelling's result does not depend on its neighbours.
 
 import operator
 from collections.abc import Callable
+from math import prod
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -39,10 +40,10 @@ class _LanesModel(models.PrimitiveModel):
         super().__init__(manager, lanes_type, _VECTOR)
 
 
-def allocate(*shape: int) -> np.ndarray:
-    """Return zeros of shape ``(*shape, WIDTH)``, aligned as `as_lanes` needs them."""
-    size = int(np.prod(shape)) * WIDTH
-    spare = np.zeros(size + WIDTH)
+def allocate(*shape: int, zeroed: bool = True) -> np.ndarray:
+    """Return an array of shape ``(*shape, WIDTH)``, aligned as `as_lanes` needs it."""
+    size = prod(shape) * WIDTH
+    spare = np.zeros(size + WIDTH) if zeroed else np.empty(size + WIDTH)
     start = -spare.ctypes.data % _BYTES // spare.itemsize
     return spare[start : start + size].reshape(*shape, WIDTH)
 
@@ -93,6 +94,23 @@ def _operation(emit: Callable[..., Any], *operand_types: Any, returns: Any = _la
 def fill(_: Any, number: Any) -> Any:
     """Put a number in every lane."""
     return _operation(lambda _, vector: vector, number)
+
+
+@instruction
+def pick(_: Any, array: Any, starts: Any, offset: Any) -> Any:
+    """Load ``array.flat[starts[lane] + offset]`` into each lane."""
+
+    def build(context: Any, builder: Any, _: Any, arguments: Any) -> Any:
+        numbers = context.make_array(array)(context, builder, arguments[0]).data
+        places = context.make_array(starts)(context, builder, arguments[1]).data
+        vector = _VECTOR(ir.Undefined)
+        for lane in map(ir.IntType(32), range(WIDTH)):
+            start = builder.load(builder.gep(places, [lane]))
+            number = builder.load(builder.gep(numbers, [builder.add(start, arguments[2])]))
+            vector = builder.insert_element(vector, number, lane)
+        return vector
+
+    return _lanes(array, starts, types.intp), build
 
 
 @instruction

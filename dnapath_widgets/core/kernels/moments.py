@@ -6,8 +6,19 @@ import numpy as np
 
 from ..design import Design, Draws, Floats, Integers
 from .jit import step
-from .lanes import WIDTH, LaneArray, Lanes, allocate, any_above, as_lanes, fill, if_above, sqrt
-from .symmetric import TILE, add_products, padded
+from .lanes import (
+    WIDTH,
+    LaneArray,
+    Lanes,
+    allocate,
+    any_above,
+    as_lanes,
+    fill,
+    if_above,
+    pick,
+    sqrt,
+)
+from .symmetric import add_products, padded
 
 # A subtraction that leaves less than this share of a gene's variation has lost too many digits.
 _SAFE_REMAINDER = 1e-4
@@ -31,12 +42,14 @@ class Moments(NamedTuple):
     fourths: Floats
     means: Floats
     rows: Floats
+    weighted_rows: Floats
     row_factors: Floats
+    starts: Integers
     offsets: Floats
 
 
 def allocate_moments(design: Design, n_genes: int) -> Moments:
-    row, n_groups = padded(n_genes), design.n_groups
+    row, n_groups, largest = padded(n_genes), design.n_groups, int(np.diff(design.bounds).max())
     return Moments(
         design.bounds,
         design.weights,
@@ -44,49 +57,58 @@ def allocate_moments(design: Design, n_genes: int) -> Moments:
         scales=allocate(n_groups, row),
         fourths=allocate(n_groups),
         means=allocate(n_groups, row),
-        rows=allocate(int(np.diff(design.bounds).max()), row),
+        rows=allocate(largest, row),
+        weighted_rows=allocate(largest if design.is_weighted else 0, row),
         row_factors=allocate(design.n_samples),
+        starts=np.empty(WIDTH, dtype=np.intp),
         offsets=allocate(row),
     )
 
 
 @step
 def measure_group(values: Floats, draws: Draws, group: int, fourths: bool, into: Moments) -> None:
-    """Find a group's moments from its own samples. `values` is one matrix, or one a draw."""
+    """Find a group's moments from its own samples. `values` is one matrix, or one a draw.
+
+    Rows are taken as differences from the group's first sample. That is near enough to the
+    mean to lose no digits, and leaves a constant gene exactly zero.
+    """
     start, stop, size = into.bounds[group], into.bounds[group + 1], values.shape[2]
-    for k in range(stop - start):
+    rows, weights = as_lanes(into.rows)[: stop - start], into.weights[start:stop]
+    means, origin = as_lanes(into.means)[group], as_lanes(into.offsets)
+    total = 0.0
+    for k in range(len(rows)):
         for lane in range(WIDTH):
             draw = min(lane, len(draws) - 1)
-            source, sample = min(draw, len(values) - 1), draws[draw, start + k]
+            source = min(draw, len(values) - 1)
+            into.starts[lane] = (source * values.shape[1] + draws[draw, start + k]) * size
+        if k == 0:
             for j in range(size):
-                into.rows[k, j, lane] = values[source, sample, j]
-
-    rows, weights = as_lanes(into.rows)[: stop - start], into.weights[start:stop]
-    means, factors, total = as_lanes(into.means)[group], as_lanes(into.row_factors), 0.0
-    # Summing differences from the first sample makes a constant gene's mean exact.
-    for j in range(size):
-        means[j] = fill(0.0)
-    for k in range(len(rows)):
-        total += weights[k]
+                origin[j], means[j] = pick(values, into.starts, j), fill(0.0)
+        row, weight = rows[k], weights[k]
+        total += weight
         for j in range(size):
-            means[j] += weights[k] * (rows[k, j] - rows[0, j])
-    for j in range(size):
-        means[j] = rows[0, j] + means[j] / total
-    for k in range(len(rows)):
-        root, factors[k] = np.sqrt(weights[k]), fill(total / weights[k])
-        for j in range(size):
-            rows[k, j] = root * (rows[k, j] - means[j])
+            row[j] = difference = pick(values, into.starts, j) - origin[j]
+            means[j] += weight * difference
 
+    weighted = as_lanes(into.weighted_rows)[: len(rows)]
+    for k in range(len(weighted)):
+        for j in range(size):
+            weighted[k, j] = weights[k] * rows[k, j]
     products, scales = as_lanes(into.products)[group], as_lanes(into.scales)[group]
-    for i in range(len(products)):
-        for j in range(min(i + TILE, len(products))):
-            products[i, j] = fill(0.0)
-    add_products(products, rows, rows, size)
+    for j in range(size):
+        means[j] /= total
+    for i in range(size):
+        for j in range(i + 1):
+            products[i, j] = -total * means[i] * means[j]
+    add_products(products, weighted if len(weighted) else rows, rows, size)
     _invert_spreads(products, scales, size)
+
+    offsets, factors = as_lanes(into.offsets), as_lanes(into.row_factors)
+    for j in range(size):
+        offsets[j], means[j] = means[j] * scales[j], means[j] + origin[j]
     if fourths:
-        offsets = as_lanes(into.offsets)
-        for j in range(size):
-            offsets[j] = fill(0.0)
+        for k in range(len(rows)):
+            factors[k] = fill(total * weights[k])
         as_lanes(into.fourths)[group] = _fourth_moment(rows, factors, scales, offsets, size)
 
 

@@ -1,7 +1,7 @@
 """Linear algebra on symmetric matrices of ``Lanes``, kept in their lower triangle."""
 
 from .jit import step
-from .lanes import LaneArray, Lanes, fill
+from .lanes import LaneArray, Lanes, sqrt
 
 TILE = 4
 PIVOTS = 8
@@ -59,26 +59,29 @@ def add_products(matrix: LaneArray, left: LaneArray, right: LaneArray, size: int
 
 
 @step
-def sweep(matrix: LaneArray, columns: LaneArray, multiples: LaneArray, size: int) -> None:
-    """Replace a positive definite correlation matrix by minus its inverse.
+def sweep(matrix: LaneArray, columns: LaneArray, size: int) -> None:
+    """Replace minus a positive definite correlation matrix by its inverse.
 
-    Sweeping pivot k of value d subtracts ``u u' / d``, where u is column k with 1 taken from
-    its k-th entry, and then 2 from the pivot. That form has no special row or column, so
-    `PIVOTS` sweeps go through `add_products` together. `columns` and `multiples` are scratch.
+    Sweeping pivot k of value -d adds ``u u' / d``, where u is column k with 1 added to its
+    k-th entry, and then 2 to the pivot. That form has no special row or column, so `PIVOTS`
+    sweeps go through `add_products` together. `columns` is scratch.
     """
     for start in range(0, size, PIVOTS):
         count = min(PIVOTS, size - start)
         for waiting in range(count):
             k = start + waiting
             for i in range(size):
-                entry = matrix[max(i, k), min(i, k)]
+                columns[waiting, i] = matrix[max(i, k), min(i, k)]
+            for tile in range((size + TILE - 1) // TILE):
+                entries = _read(columns, waiting, TILE * tile)
                 for earlier in range(waiting):
-                    entry += columns[earlier, i] * multiples[earlier, k]
-                columns[waiting, i] = entry
-            factor = fill(-1.0) / columns[waiting, k]
-            columns[waiting, k] -= 1.0
+                    column = _read(columns, earlier, TILE * tile)
+                    entries = _add_multiple(entries, columns[earlier, k], column)
+                _write(columns, waiting, TILE * tile, entries)
+            factor = 1.0 / sqrt(0.0 - columns[waiting, k])
+            columns[waiting, k] += 1.0
             for i in range(size):
-                multiples[waiting, i] = factor * columns[waiting, i]
-        add_products(matrix, columns[:count], multiples[:count], size)
+                columns[waiting, i] *= factor
+        add_products(matrix, columns[:count], columns[:count], size)
     for k in range(size):
-        matrix[k, k] -= 2.0
+        matrix[k, k] += 2.0

@@ -14,6 +14,8 @@ from ..scores import to_condensed, to_square
 Stacker: TypeAlias = Callable[[Draws], Floats]
 """Gives values by relabelling, row drawn and gene, transformed within each relabelled group."""
 
+_COPIED_BYTES = 2**19
+
 
 def correlations(
     problem: Problem, stack: Stacker | None = None, *, partial: bool = False, shrink: bool = False
@@ -31,15 +33,28 @@ def correlations(
     centred -= centred.mean(axis=0)
     totals = centred.T @ centred
 
-    def estimate(draws: Draws) -> Estimate:
-        if stack is None:
-            return correlator.of_samples(centred, totals, draws)
-        return correlator.of_stack(stack(draws))
+    def of_samples(draws: Draws) -> Estimate:
+        return correlator.of_samples(centred, totals, draws)
 
+    estimate: Estimator = of_samples
+    if stack is not None:
+        estimate = in_parts(problem, lambda draws: correlator.of_stack(stack(draws)))
     if shrink and problem.hold_tuning:
         estimate(problem.design.observed)
         correlator.hold_shrinkage()
     return estimate
+
+
+def in_parts(problem: Problem, estimate: Estimator) -> Estimator:
+    """Give an estimator that copies the values for each relabelling only a few at a time."""
+    step = 8 * max(1, _COPIED_BYTES // (8 * problem.values.nbytes))
+
+    def whole(draws: Draws) -> Estimate:
+        parts = [estimate(draws[start : start + step]) for start in range(0, len(draws), step)]
+        versions = zip(*parts, strict=True)
+        return Estimate(*(np.concatenate(each) for each in versions if each[0] is not None))
+
+    return whole
 
 
 def transformed(estimate: Estimator, transform: Callable[[Networks], Networks]) -> Estimator:
@@ -68,11 +83,12 @@ def levels_of(values: Floats) -> Integers:
 def ranks(problem: Problem) -> Stacker:
     """Rank each gene within each group."""
     design, levels = problem.design, levels_of(problem.values)
-    tally = np.empty((2, *levels.shape))
+    cells = levels * np.uint32(problem.n_genes) + np.arange(problem.n_genes, dtype=np.uint32)
+    mass = np.empty((int(levels.max()) + 2, problem.n_genes))
 
     def stack(draws: Draws) -> Floats:
         ranked = np.empty((*draws.shape, problem.n_genes))
-        kernels.rank_within_groups(levels, draws, design.bounds, design.weights, tally, ranked)
+        kernels.rank_within_groups(cells, draws, design.bounds, design.weights, mass, ranked)
         return ranked
 
     return stack

@@ -9,7 +9,7 @@ from .. import kernels
 from ..design import Draws, Floats, Integers, Networks
 from ..options import Option
 from ..problem import Estimate, Estimator, Problem
-from .bases import as_matrices, correlations, empty_networks, ranks, transformed
+from .bases import as_matrices, correlations, empty_networks, in_parts, ranks, transformed
 from .marginal import spearman
 from .record import Measure
 
@@ -52,7 +52,7 @@ def _binned(problem: Problem, bins: int | None = None) -> Estimator:
             networks[:, group] = edges
         return Estimate(networks)
 
-    return estimate
+    return in_parts(problem, estimate)
 
 
 def _information(problem: Problem, dependence: str) -> Estimator:

@@ -8,7 +8,7 @@ from .. import kernels
 from ..design import Draws, Floats
 from ..problem import Estimate, Estimator, Problem
 from ..scores import to_condensed
-from .bases import correlations, empty_networks, levels_of, ranks
+from .bases import correlations, empty_networks, in_parts, levels_of, ranks
 from .record import Measure
 from .thresholds import THRESHOLDS, with_thresholds
 
@@ -57,7 +57,7 @@ def biweight(problem: Problem) -> Estimator:
             networks[:, group] = to_condensed(scores @ scores.mT)
         return Estimate(networks)
 
-    return estimate
+    return in_parts(problem, estimate)
 
 
 def _biweight_scores(values: Floats) -> Floats:
