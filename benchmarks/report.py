@@ -1,0 +1,22 @@
+"""Timing, and Markdown tables that appear row by row."""
+
+from time import perf_counter
+
+
+def best_seconds(work, repeats=3):
+    times = []
+    for _ in range(repeats):
+        started = perf_counter()
+        work()
+        times.append(perf_counter() - started)
+    return min(times)
+
+
+def show(rows, digits=2):
+    for number, row in enumerate(rows):
+        if number == 0:
+            print("|", " | ".join(row), "|\n" + "|---" * len(row) + "|")
+        cells = (
+            f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in row.values()
+        )
+        print("|", " | ".join(cells), "|", flush=True)

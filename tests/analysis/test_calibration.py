@@ -1,0 +1,82 @@
+"""A small slice of the calibration study in benchmarks/."""
+
+import numpy as np
+import pytest
+from scipy import stats
+
+from benchmarks import calibration, datasets
+
+COUNT = 400
+# The study's limit is 7.5%; a slice this small gets three standard errors above 5%.
+LIMIT = 100 * (0.05 + 3 * np.sqrt(0.05 * 0.95 / COUNT))
+
+
+@pytest.mark.parametrize(
+    ("kind", "measure", "sizes", "n_genes"),
+    [
+        (datasets.gaussian, "pcor", (4, 4), 12),
+        (datasets.example_cohort, "pcor", (12, 40), 12),
+        (datasets.heavy_tailed, "pearson", (16, 16), 40),
+        (datasets.log_counts, "spearman", (7, 7), 12),
+    ],
+)
+def test_shifted_genes_do_not_pass_for_rewiring(kind, measure, sizes, n_genes):
+    assert calibration.false_positives(kind, sizes, n_genes, COUNT, measure=measure).max() <= LIMIT
+
+
+def test_without_alignment_they_do():
+    cell = datasets.gaussian, (16, 16), 30, COUNT
+    assert calibration.false_positives(*cell, measure="pearson", align=False).max() > 2 * LIMIT
+
+
+@pytest.mark.parametrize("design", calibration.DESIGNS)
+def test_every_design_holds_its_level(design):
+    assert calibration.design_errors(design, 12, 16, COUNT).max() <= LIMIT
+
+
+def test_alignment_keeps_the_power_of_raw_relabelling():
+    found = calibration.power(datasets.redrawn, (16, 16), 12, COUNT)
+    assert found["auto"] >= 0.85 * found["raw"] > 20
+
+
+def test_a_rewired_half_does_not_implicate_the_other():
+    found = calibration.partly_rewired(datasets.redrawn, (100, 100), 40, 100)
+    assert found[["gene error", "edge error"]].max() <= LIMIT
+    assert found[["gene found", "edge found"]].min() > 70
+
+
+def test_a_lone_rewired_pathway_among_a_thousand_is_found():
+    random, labels = np.random.default_rng(0), np.repeat([0, 1], 60)
+    rewired = datasets.half_rewired(
+        lambda n, r: datasets.lost(n, r)[[0, 0]] * [[[1]], [[-1]]], (60, 60), 10, random
+    )
+    data = [rewired, *(datasets.gaussian(120, 10, random) for _ in range(1000))]
+    keywords = {"groupby": labels, "n_permutations": None}
+    followed = datasets.compare_all(data, max_permutations=None, **keywords).pathways
+    assert followed.at["0", "padj"] <= 0.05
+    assert followed["pvalue"].min() > 0
+    assert followed["n_permutations"].sum() <= 1.5 * 999 * len(data)
+    assert (
+        stats.kstest(followed["pvalue"].drop("0"), "uniform", alternative="greater").statistic
+        < 0.07
+    )
+    assert (
+        datasets.compare_all(data, max_permutations=999, **keywords).pathways["padj"].min() > 0.05
+    )
+
+
+def test_followed_pvalues_are_valid_far_below_the_fixed_floor():
+    random, labels = np.random.default_rng(0), np.repeat([0, 1], 15)
+    keywords = {"groupby": labels, "n_permutations": 9, "max_permutations": 999, "align": False}
+    pvalues = np.concatenate(
+        [
+            datasets.compare_all(
+                random.normal(size=(300, 30, 5)), measure="pearson", seed=seed, **keywords
+            ).pathways["pvalue"]
+            for seed in range(10)
+        ]
+    )
+    assert pvalues.min() < 0.002
+    for level in (0.05, 0.0125, 0.003125):
+        count = int((pvalues <= level).sum())
+        assert stats.binomtest(count, len(pvalues), level, alternative="greater").pvalue > 1e-3

@@ -1,0 +1,121 @@
+"""Every kernel against its twin, on relabelled groups and on awkward values."""
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+
+from dnapath_widgets.core.design import Design
+from dnapath_widgets.core.measures import MEASURES
+from dnapath_widgets.core.problem import Estimate, Problem
+from dnapath_widgets.core.pvalues import Tally
+from dnapath_widgets.core.relabelling import Relabellings
+from dnapath_widgets.core.scores import LEVELS, Score
+from tests import twins
+from tests.samples import correlated
+
+TWINS = {
+    "pcor": twins.pcor,
+    "pearson": twins.pearson,
+    "spearman": twins.spearman,
+    "kendall": twins.kendall,
+    "gaussian_rank": twins.gaussian_rank,
+    "bicor": twins.bicor,
+    "mutual_information": twins.binned_information(3),
+    "aracne": twins.aracne,
+    "mrnet": twins.mrnet,
+}
+
+
+def mostly_zero(x):
+    x[2:, :3] = 0
+    return x
+
+
+def one_huge_value(x):
+    x[3, 1] = 1e7
+    return x
+
+
+AWKWARD = {
+    "plain": lambda x: x,
+    "near 1e9": lambda x: x + 1e9,
+    "near 1e-9": lambda x: x * 1e-9,
+    "ties": np.round,
+    "repeated gene": lambda x: x[:, [0, 0, 1, 2, 3, 4]],
+    "repeated sample": lambda x: np.vstack([x[:1], x[:1], x[2:]]),
+    "constant in some relabellings": mostly_zero,
+    "one huge value": one_huge_value,
+}
+
+
+def relabelled(sizes, count=11):
+    design = Design.from_labels(np.repeat(np.arange(len(sizes)), sizes))
+    return design, np.vstack([design.observed, Relabellings(design, count, 0).take(count - 1)])
+
+
+def expected(twin, x, design, draws):
+    return np.array([[twins.condensed(twin(x[d[c]])) for c in design.columns] for d in draws])
+
+
+@pytest.mark.parametrize("awkward", AWKWARD)
+@pytest.mark.parametrize("name", TWINS)
+def test_measure_equals_its_twin(name, awkward):
+    design, draws = relabelled((9, 14))
+    x = np.ascontiguousarray(AWKWARD[awkward](correlated(23, 6)))
+    networks = MEASURES[name].build(Problem(x, design))(draws).networks
+    assert_allclose(networks, expected(TWINS[name], x, design, draws), atol=1e-9)
+
+
+@pytest.mark.parametrize("sizes", [(3, 4), (60, 110), (7, 5, 9)])
+@pytest.mark.parametrize("n_genes", [2, 3, 4, 8, 9, 17, 41])
+def test_partial_correlation_at_every_remainder_of_a_tile(sizes, n_genes):
+    design, draws = relabelled(sizes, count=9)
+    x = correlated(sum(sizes), n_genes)
+    networks = MEASURES["pcor"].build(Problem(x, design))(draws).networks
+    assert_allclose(networks, expected(twins.pcor, x, design, draws), atol=1e-11)
+
+
+def test_aligned_groups_share_their_shrinkage_and_can_hold_it():
+    design, draws = relabelled((10, 25))
+    x = correlated(35, 9)
+    estimate = MEASURES["pcor"].build(Problem(x, design, aligned=True, hold_tuning=True))(draws)
+    observed = twins.shared_shrinkage([x[:10], x[10:]])
+    for draw, networks, held in zip(draws, *estimate, strict=True):
+        groups = [x[draw[columns]] for columns in design.columns]
+        own = twins.shared_shrinkage(groups)
+        assert_allclose(networks, [twins.condensed(twins.pcor(g, own)) for g in groups], atol=1e-12)
+        assert_allclose(
+            held, [twins.condensed(twins.pcor(g, observed)) for g in groups], atol=1e-12
+        )
+
+
+@pytest.mark.parametrize("name", MEASURES.keys() - {"genie3"})
+def test_every_measure_stays_finite_on_tiny_groups_with_ties(name):
+    design, draws = relabelled((3, 3), count=10)
+    x = np.array([[0, 0, 1, 1, 2, 0], [0, 0, 1, 1, 2, 0], [0, 0, 0, 0, 0, 5], [1, 2, 1, 2, 1, 2.0]])
+    measure = MEASURES[name]
+    x = x[:2] if measure.max_genes else x
+    assert np.isfinite(measure.build(Problem(x.T.copy(), design))(draws).networks).all()
+
+
+@pytest.mark.parametrize("n_groups", [2, 3])
+@pytest.mark.parametrize("norm", [0.3, 1, 2, 3.5, 16, 40, 500, np.inf])
+def test_scores_follow_equation_6(norm, n_groups):
+    squares = [twins.pearson(correlated(10, 6, seed)) for seed in range(n_groups)]
+    networks = np.array([[twins.condensed(square) for square in squares]])
+    found = Score(norm, edge_sets=[np.array([0, 14])]).at(LEVELS, Estimate(networks))
+    for level, scores in twins.scores(squares, norm).items():
+        assert_allclose(found[level][:, 0], scores, rtol=1e-12)
+    assert_allclose(found["edge_set"][0], twins.delta(squares, [(0, 1), (4, 5)], norm), rtol=1e-12)
+
+
+@pytest.mark.parametrize("batch", [1, 7, 200])
+def test_tally_equals_the_definition_of_step_down(batch):
+    random = np.random.default_rng(0)
+    observed = random.integers(0, 14, 15) / 10
+    null = random.integers(0, 11, (200, 15)) * 0.1 * random.choice([0.5, 1], 15)
+    tally = Tally.of(observed)
+    for start in range(0, len(null), batch):
+        tally.add(null[start : start + batch].T.copy())
+    assert_array_equal(tally.pvalues(), twins.pvalues(observed, null))
+    assert_array_equal(tally.step_down(), twins.step_down(observed, null))

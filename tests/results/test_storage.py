@@ -1,0 +1,81 @@
+import errno
+import json
+from zipfile import ZipFile
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dnapath_widgets as dw
+from tests.samples import PATHWAYS, assert_same, run, study
+
+
+@pytest.fixture(scope="module")
+def result():
+    pathways = PATHWAYS | {"α/β <b>": PATHWAYS["first"][1:], "tiny": ["g00"]}
+    return run(*study((6, 7, 8)), pathways, norm=np.inf, edge_sets={"x": [("g00", "g02")]})
+
+
+@pytest.fixture
+def saved(result, tmp_path):
+    result.save(tmp_path / "saved.dnapath")
+    return tmp_path / "saved.dnapath"
+
+
+def test_a_saved_result_opens_whole(result, saved):
+    loaded = dw.load(saved)
+    assert_same(loaded, result, check_exact=True)
+    for table in ("skipped", "samples", "edge_sets", "pathway_info", "gene_summary"):
+        pd.testing.assert_frame_equal(getattr(loaded, table), getattr(result, table))
+    pd.testing.assert_frame_equal(loaded.expression(), result.expression())
+    for part in ("notes", "parameters", "legend", "groups", "version"):
+        assert getattr(loaded, part) == getattr(result, part)
+
+
+def test_its_parameters_repeat_the_run(saved):
+    loaded = dw.load(saved)
+    table, groups = study((6, 7, 8))
+    pathways = {name: loaded.members(name) for name in loaded.pathways.index}
+    assert_same(dw.compare(table.join(groups), pathways, **loaded.parameters), loaded)
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda data: data[: len(data) // 2],
+        lambda data: b"a,b\n",
+        lambda data: data[:900] + b"?" * 9 + data[909:],
+    ],
+)
+def test_a_damaged_or_foreign_file_is_named(saved, damage):
+    saved.write_bytes(damage(saved.read_bytes()))
+    with pytest.raises(dw.InputError, match=r"saved\.dnapath' is not a whole dnapath result"):
+        dw.load(saved)
+
+
+def test_a_missing_or_newer_file_is_named(tmp_path):
+    path = tmp_path / "newer.dnapath"
+    with pytest.raises(dw.InputError, match=r"Cannot open .*newer\.dnapath"):
+        dw.load(path)
+    with ZipFile(path, "w") as archive:
+        archive.writestr("manifest.json", json.dumps({"format_version": 2, "package_version": "9"}))
+    with pytest.raises(dw.InputError, match="saved by dnapath_widgets 9, in a newer format"):
+        dw.load(path)
+
+
+def test_a_full_disk_leaves_the_earlier_file_whole(result, saved, monkeypatch):
+    def full(*arguments, **keywords):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    before = saved.read_bytes()
+    monkeypatch.setattr(np, "save", full)
+    with pytest.raises(OSError, match=r"No space left on device: .*saved\.dnapath"):
+        result.save(saved)
+    assert saved.read_bytes() == before
+    assert list(saved.parent.iterdir()) == [saved]
+
+
+def test_saving_again_keeps_a_private_file_private(result, saved):
+    saved.chmod(0o600)
+    result.save(saved)
+    assert saved.stat().st_mode & 0o777 == 0o600

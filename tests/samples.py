@@ -1,0 +1,43 @@
+"""Small generated inputs."""
+
+import numpy as np
+import pandas as pd
+
+import dnapath_widgets as dw
+
+
+def correlated(n_samples, n_genes, seed=0):
+    random = np.random.default_rng(seed)
+    steps = np.abs(np.subtract.outer(range(n_genes), range(n_genes)))
+    values = random.normal(size=(n_samples, n_genes)) @ np.linalg.cholesky(0.6**steps).T
+    return values * random.uniform(0.5, 2, n_genes) + random.normal(5, 1, n_genes)
+
+
+def study(sizes=(12, 15), n_genes=12, seed=0):
+    """A samples-by-genes table, and its groups 'a', 'b', ... in no particular order."""
+    table = pd.DataFrame(
+        correlated(sum(sizes), n_genes, seed),
+        index=[f"s{number:03}" for number in range(sum(sizes))],
+        columns=[f"g{number:02}" for number in range(n_genes)],
+    )
+    labels = np.random.default_rng(seed).permutation(np.repeat(list("abcdef"[: len(sizes)]), sizes))
+    return table, pd.Series(labels, table.index, name="group")
+
+
+PATHWAYS = {
+    "first": [f"g{number:02}" for number in range(7)],
+    "second": [f"g{number:02}" for number in range(4, 12)],
+    "third": [f"g{number:02}" for number in range(0, 12, 2)],
+}
+
+
+def run(table, groupby, pathways=PATHWAYS, **keywords):
+    defaults = {"n_permutations": 99, "progress": False, "scale": "log"}
+    return dw.compare(table, pathways, groupby=groupby, **defaults | keywords)
+
+
+def assert_same(first, second, **tolerance):
+    pd.testing.assert_frame_equal(first.pathways, second.pathways, **tolerance)
+    pd.testing.assert_frame_equal(first.genes, second.genes, **tolerance)
+    for name in first.pathways.index:
+        pd.testing.assert_frame_equal(first.edges(name), second.edges(name), **tolerance)
