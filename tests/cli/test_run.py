@@ -35,7 +35,8 @@ def test_the_example_prints_its_top_pathways_and_notes(tmp_path, capsys):
 def test_files_and_options_give_what_compare_gives(files):
     command = (
         "run expression.tsv --samples samples.csv --groupby arm --groups b a --pathways sets.gmt "
-        "--measure kendall --soft-threshold 2 --align false --norm 1 --n-permutations 99 --out r.dnapath"
+        "--measure kendall --soft-threshold 2 --align false --norm 1 "
+        "--n-permutations 99 --out r.dnapath"
     )
     assert main(command.split()) == 0
     keywords = {"measure": "kendall", "soft_threshold": 2, "align": False, "norm": 1}

@@ -12,7 +12,7 @@ from tests.samples import PATHWAYS, assert_same, run, study
 
 @pytest.fixture(scope="module")
 def result():
-    pathways = PATHWAYS | {"α/β <b>": PATHWAYS["first"][1:], "tiny": ["g00"]}
+    pathways = PATHWAYS | {"TGF-β <b>": PATHWAYS["first"][1:], "tiny": ["g00"]}
     return run(*study((6, 7, 8)), pathways, norm=np.inf, edge_sets={"x": [("g00", "g02")]})
 
 
