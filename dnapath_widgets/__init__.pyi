@@ -3,6 +3,10 @@ from . import widgets as widgets
 from .analysis.compare import compare as compare
 from .analysis.plan import Plan as Plan
 from .analysis.plan import plan as plan
+from .analysis.platforms import compare_platforms as compare_platforms
+from .analysis.platforms import stack_platforms as stack_platforms
+from .analysis.survival import cox_models as cox_models
+from .analysis.survival import split_by_survival as split_by_survival
 from .core.measures import MEASURES as MEASURES
 from .data.databases import hallmark as hallmark
 from .data.databases import wikipathways as wikipathways

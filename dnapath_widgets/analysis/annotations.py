@@ -1,13 +1,17 @@
 """Finds what a keyword says about each sample, and puts labels into words."""
 
-from collections.abc import Sequence
-from typing import Any, TypeAlias
+from collections.abc import Iterable, Sequence
+from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import pandas as pd
 
+from ..data.dataset import Dataset, unpack
 from ..errors import InputError
 from ..wording import listed
+
+if TYPE_CHECKING:
+    from anndata import AnnData
 
 Column: TypeAlias = str | pd.Series
 Columns: TypeAlias = Column | Sequence[Column] | pd.DataFrame
@@ -19,6 +23,20 @@ def as_columns(columns: Columns | None) -> list[Column]:
     if isinstance(columns, list | tuple):
         return list(columns)
     return [] if columns is None else [columns]
+
+
+def unpack_annotated(
+    data: "AnnData | pd.DataFrame", roles: Iterable[Columns | None]
+) -> tuple[Dataset, pd.DataFrame]:
+    """Return the data and their annotations, which a DataFrame may carry among its columns."""
+    if isinstance(data, pd.DataFrame):
+        names = [name for role in roles for name in as_columns(role) if isinstance(name, str)]
+        annotations = data.columns.isin(names)
+        if annotations.any():
+            dataset = unpack(data.loc[:, ~annotations])
+            return dataset, data.loc[:, annotations].set_axis(dataset.values.index)
+    dataset = unpack(data)
+    return dataset, dataset.samples
 
 
 def look_up(column: Column, samples: pd.DataFrame, keyword: str) -> pd.Series:

@@ -21,7 +21,7 @@ class Cohort:
     """The compared samples, sorted by name so that their order in the data decides nothing.
 
     `membership` has a column for each group, and `strata` one for each thing that two samples
-    must share if they are to trade places.
+    must share if they are to trade places. The groups of a `continuous` covariate are its halves.
     """
 
     membership: pd.DataFrame
@@ -30,6 +30,7 @@ class Cohort:
     paired: bool
     parameters: dict[str, Any]
     notes: tuple[str, ...]
+    continuous: pd.Series | None = None
 
     @property
     def names(self) -> pd.Index:
@@ -44,21 +45,37 @@ class Cohort:
         if len(self.strata.columns):
             text = self.strata.astype(str)
             strata = text.groupby(list(text.columns)).ngroup().to_numpy()
-        return Design(np.ascontiguousarray(self.membership.T, np.float64), strata, self.paired)
+        covariate = None if self.continuous is None else self.continuous[self.names].to_numpy()
+        membership = np.ascontiguousarray(self.membership.T, np.float64)
+        return Design(membership, strata, self.paired, covariate)
 
     def table(self) -> pd.DataFrame:
-        """Return each sample's likeliest group, and its probabilities if it has any."""
+        """Return each sample's likeliest group, and its probabilities or covariate if any."""
         table = self.membership.idxmax(axis=1).to_frame("group").rename_axis("sample")
         if self.design().is_weighted:
             for number, group in enumerate(self.groups, 1):
                 table[f"probability{number}"] = self.membership[group]
+        if self.continuous is not None:
+            table["covariate"] = self.continuous
         return table
+
+    def covariate_notes(self) -> list[str]:
+        if self.continuous is None:
+            return []
+        low, high = self.design().medians(self.continuous[self.names].to_numpy())
+        return [
+            f"Took '{self.continuous.name}' as a continuous covariate. The networks of "
+            f"{listed(self.groups)} are those at {low:.4g} and {high:.4g}, the medians of its "
+            "lower and upper halves; means and fold changes are those of the halves."
+        ]
 
     def keep(self, names: pd.Index) -> "Cohort":
         """Keep these samples, less any whose pair is then broken, and check what is left."""
         cohort = self._without(~self.names.isin(names), "")
         if self.paired:
             cohort = cohort._without(cohort._unpaired(), "whose subject is missing from a group")
+        if self.continuous is not None:
+            cohort = replace(cohort, membership=_halves(self.continuous[cohort.names]))
         cohort._check_sizes()
         return cohort
 
@@ -112,6 +129,7 @@ def choose_cohort(
     covariates: Columns | None = None,
     paired_by: Column | None = None,
     strata: Column | None = None,
+    allow_continuous: bool = False,
 ) -> Cohort:
     samples = samples.sort_index()
     grouping = [look_up(column, samples, "groupby") for column in as_columns(groupby)]
@@ -123,7 +141,16 @@ def choose_cohort(
     if len(grouping) > 1 and "paired_by" in blocks:
         raise InputError("paired_by needs one group for each sample, not group probabilities.")
 
-    membership = _indicators(grouping[0]) if len(grouping) == 1 else _probabilities(grouping)
+    continuous = _as_continuous(grouping) if allow_continuous and groups is None else None
+    if continuous is None:
+        membership = _indicators(grouping[0]) if len(grouping) == 1 else _probabilities(grouping)
+    elif "paired_by" in blocks:
+        raise InputError(
+            f"paired_by needs groups, and '{continuous.name}' is a continuous covariate. "
+            "Give the subjects as strata instead."
+        )
+    else:
+        membership = _halves(continuous)
     names = [str(column.name) for column in grouping]
     chosen = _choose_groups(list(membership.columns), groups, listed(names))
     if len(grouping) > 1 and len(chosen) < len(grouping):
@@ -135,11 +162,12 @@ def choose_cohort(
         paired="paired_by" in blocks,
         parameters={
             "groupby": names if len(names) > 1 else names[0],
-            "groups": chosen,
+            "groups": chosen if continuous is None else None,
             "covariates": [column.name for column in adjusted] or None,
             **{key: blocks[key].name if key in blocks else None for key in given},
         },
         notes=(),
+        continuous=continuous,
     )
     cohort = cohort._without(membership.sum(axis=1).to_numpy() == 0, "with no group label")
     cohort = cohort._without(cohort.membership.sum(axis=1).to_numpy() == 0, "of other groups")
@@ -147,6 +175,25 @@ def choose_cohort(
         missing = column[cohort.names].isna().to_numpy()
         cohort = cohort._without(missing, f"with no value of '{column.name}'")
     return cohort.keep(cohort.names)
+
+
+def _as_continuous(grouping: list[pd.Series]) -> pd.Series | None:
+    """Return a lone column of numbers if it has too many values for them to be groups."""
+    column, *others = grouping
+    most_groups = max(2, min(MAX_GROUPS, column.count() / MIN_GROUP_SIZE))
+    if others or not pd.api.types.is_numeric_dtype(column) or column.nunique() <= most_groups:
+        return None
+    numbers = column.astype(np.float64)
+    if np.isinf(numbers).any():
+        raise InputError(f"'{column.name}' has infinite values. Mend or drop them.")
+    return numbers
+
+
+def _halves(numbers: pd.Series) -> pd.DataFrame:
+    """Split at the median, whose ties join the smaller half."""
+    below, above, tied = (side(numbers.median()) for side in (numbers.lt, numbers.gt, numbers.eq))
+    low, high = (below | tied, above) if below.sum() <= above.sum() else (below, above | tied)
+    return pd.DataFrame({f"low {numbers.name}": low, f"high {numbers.name}": high}, dtype=float)
 
 
 def _indicators(column: pd.Series) -> pd.DataFrame:

@@ -13,6 +13,7 @@ from ..core.design import Design, Floats, Integers
 from ..core.expression import expression_pvalues
 from ..core.permutation import Outcome
 from ..core.pvalues import benjamini_hochberg
+from ..methods.record import Findings
 from ..results.contents import SIGNIFICANCE, Contents, Legend
 from ..results.result import Result
 from ..wording import counted, listed
@@ -32,6 +33,8 @@ def collect(plan: Plan, run: Run) -> Result:
     pathways.insert(after, "n_dc_genes", _count_rewired(genes, sizes))
     measured = _expression_table(plan.values, plan.test.design)
     measured.insert(0, "symbol", plan.symbols.to_numpy())
+    if plan.platforms is not None:
+        measured.insert(1, "platform", plan.platforms.to_numpy())
     method, measure = plan.settings.method, plan.settings.measure
     parameters = plan.cohort.parameters | plan.settings.parameters
     return Result(
@@ -108,7 +111,18 @@ def _gene_rows(plan: Plan, name: str, outcome: Outcome) -> Table:
         "gene": genes,
         **_test_columns(outcome, "gene", len(genes)),
         **outcome.description.gene_columns,
+        **_concluded_columns(plan, name, outcome),
     }
+
+
+def _concluded_columns(plan: Plan, name: str, outcome: Outcome) -> Table:
+    conclude = plan.settings.method.gene_columns
+    if conclude is None:
+        return {}
+    values, edges = plan.values[:, plan.columns[name]], _edge_rows(outcome)
+    return conclude(
+        Findings(values, plan.test.design, edges["score"], edges["padj"] <= SIGNIFICANCE)
+    )
 
 
 def _edge_rows(outcome: Outcome) -> Table:

@@ -14,7 +14,7 @@ from ..wording import roughly
 from . import options as shared
 from .annotations import Column, Columns
 from .collect import collect
-from .plan import plan
+from .plan import Plan, plan
 from .progress import Hook, progress_hook
 from .runner import run_plan
 from .selection import EdgeSets
@@ -67,6 +67,8 @@ def compare(
     groupby
         A column of ``.obs`` or of the DataFrame, or a Series indexed by sample name. Several
         columns, or a DataFrame, are each sample's probability of being in each group.
+        For a method that can follow one, such as DINGO, a column with too many different
+        numbers for them to be groups is a continuous covariate.
     groups
         The levels to compare, in order; other samples are left out. By default, all levels.
     method
@@ -126,12 +128,6 @@ def compare(
     >>> list(result.pathways.columns[:5])
     ['n_genes', 'score', 'pvalue', 'padj', 'n_dc_genes']
     """
-    n_jobs = shared.N_JOBS.check(n_jobs)
-    if executor is not None and not isinstance(executor, Executor):
-        raise InputError(
-            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}. "
-            "For Dask, pass client.get_executor()."
-        )
     prepared = plan(
         data,
         pathways,
@@ -156,6 +152,18 @@ def compare(
         seed=seed,
         **options,
     )
+    return carry_out(prepared, n_jobs, executor, progress)
+
+
+def carry_out(
+    prepared: Plan, n_jobs: int | None, executor: Executor | None, progress: Hook | bool
+) -> Result:
+    n_jobs = shared.N_JOBS.check(n_jobs)
+    if executor is not None and not isinstance(executor, Executor):
+        raise InputError(
+            f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}. "
+            "For Dask, pass client.get_executor()."
+        )
     if progress is True and prepared.settings.is_slow:
         print(f"This will take {roughly(prepared.seconds(n_jobs))}.", file=sys.stderr, flush=True)
     with progress_hook(progress) as hook:

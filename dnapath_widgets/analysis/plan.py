@@ -10,13 +10,12 @@ import pandas as pd
 from ..core.design import Floats, Integers
 from ..core.permutation import PermutationTest
 from ..core.relabelling import Relabellings
-from ..data.dataset import Dataset, unpack
 from ..data.matching import match_pathways
 from ..data.pathways import Pathways, as_pathways
 from ..data.values import prepare_values
 from ..errors import InputError
 from ..wording import counted, listed
-from .annotations import Column, Columns, as_columns
+from .annotations import Column, Columns, unpack_annotated
 from .cohort import Cohort, choose_cohort
 from .cores import single_threaded_blas, usable_cores
 from .cost import cost_of, time_test
@@ -46,6 +45,8 @@ class Plan:
         The tested genes' values by sample and gene, and their symbols by identifier.
     columns
         Each pathway's columns of `values`.
+    platforms
+        Each tested gene's platform, if there are several.
     """
 
     settings: Settings
@@ -59,6 +60,7 @@ class Plan:
     symbols: pd.Series
     columns: dict[str, Integers]
     edge_sets: dict[str, dict[str, Integers]]
+    platforms: pd.Series | None = None
 
     def relabellings(self) -> Relabellings:
         shared = self.settings.shared
@@ -114,15 +116,16 @@ def plan(
     shared = settings.shared
     gene_sets = None if pathways is None else as_pathways(pathways)
     roles = {"groupby": groupby, "covariates": covariates, "paired_by": paired_by, "strata": strata}
-    dataset, samples = _unpack(data, roles.values())
-    cohort = choose_cohort(samples, groups=groups, **roles)
-    settings.check_design(cohort.design(), cohort.groups)
+    dataset, samples = unpack_annotated(data, roles.values())
+    continuous = settings.method.takes_continuous
+    cohort = choose_cohort(samples, groups=groups, allow_continuous=continuous, **roles)
 
     values, value_notes = prepare_values(
         dataset.values.loc[cohort.names], scale=shared["scale"], impute=shared["impute"]
     )
     cohort = cohort.keep(values.index)
     design = cohort.design()
+    settings.check_design(design, cohort.groups)
     matrix, genes = values.loc[cohort.names].to_numpy(), values.columns
     if gene_sets is None:
         gene_sets = as_pathways({ALL_GENES: genes})
@@ -157,6 +160,7 @@ def plan(
         notes=(
             *dataset.notes,
             *cohort.notes,
+            *cohort.covariate_notes(),
             *value_notes,
             *_constant_note(genes[~varies]),
             *matches.notes,
@@ -177,20 +181,6 @@ def plan(
             "nothing to test against. Choose strata that hold samples of several groups."
         )
     return prepared
-
-
-def _unpack(
-    data: "AnnData | pd.DataFrame", roles: Iterable[Columns | None]
-) -> tuple[Dataset, pd.DataFrame]:
-    """Return the data and their annotations, which a DataFrame may carry among its columns."""
-    if isinstance(data, pd.DataFrame):
-        names = [name for role in roles for name in as_columns(role) if isinstance(name, str)]
-        annotations = data.columns.isin(names)
-        if annotations.any():
-            dataset = unpack(data.loc[:, ~annotations])
-            return dataset, data.loc[:, annotations].set_axis(dataset.values.index)
-    dataset = unpack(data)
-    return dataset, dataset.samples
 
 
 def _constant_note(genes: pd.Index) -> list[str]:

@@ -55,6 +55,12 @@ class Settings:
                 f"The method '{method.name}' compares {method.max_groups} groups, but there are "
                 f"{listed(groups)}. Choose {method.max_groups} with groups=."
             )
+        if design.sizes.min() < method.min_group_size and not design.is_weighted:
+            raise InputError(
+                f"The method '{method.name}' needs {method.min_group_size} samples in each group, "
+                f"but '{groups[design.sizes.argmin()]}' has {design.sizes.min():.0f}. Use the "
+                f"method '{DEFAULT_METHOD}', or add samples."
+            )
         for record in (method, self.measure):
             if design.is_weighted and record is not None and not record.takes_weights:
                 able = [name for name, measure in MEASURES.items() if measure.takes_weights]

@@ -28,11 +28,15 @@ class Design:
         Shape ``(samples,)``, numbered from zero: samples trade places only within a stratum.
     paired
         Each stratum is a subject, with one sample in every group.
+    covariate
+        Shape ``(samples,)``: a number that the networks follow, and which is then what is
+        relabelled. The two groups are its lower and upper halves.
     """
 
     membership: Floats
     strata: Integers
     paired: bool = False
+    covariate: Floats | None = None
 
     @classmethod
     def from_labels(
@@ -91,6 +95,10 @@ class Design:
         overlap = 1 / (1 / counts).sum(axis=0)
         weights = (self.membership * (overlap / counts)[:, self.strata]).sum(axis=0)
         return weights / (self.membership.T @ (self.shares @ weights))
+
+    def medians(self, values: Floats) -> Floats:
+        """Return each group's median of one value a sample."""
+        return np.array([np.median(values[members > 0]) for members in self.membership])
 
     def moments(self, values: Floats) -> tuple[Floats, Floats]:
         """Return each group's means and unbiased variances, of shape ``(groups, genes)``."""

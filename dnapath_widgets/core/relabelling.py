@@ -52,14 +52,16 @@ class _Splits:
     """The distinct ways to deal out the labels within strata."""
 
     def __init__(self, design: Design) -> None:
-        # With group probabilities, each distinct set of them is a label.
-        self.labels = np.unique(design.membership, axis=1, return_inverse=True)[1].ravel()
+        # Each distinct set of group probabilities, or value of a covariate, is a label.
+        graded = design.is_weighted or design.covariate is not None
+        given = design.membership if design.covariate is None else design.covariate[np.newaxis]
+        self.labels = np.unique(given, axis=1, return_inverse=True)[1].ravel()
         self.strata = [np.flatnonzero(design.strata == s) for s in np.unique(design.strata)]
         n_labels = self.labels.max() + 1
         self.counts = [np.bincount(self.labels[s], minlength=n_labels) for s in self.strata]
         # Groups of one size in every stratum can swap names without changing any score.
         alike = defaultdict(list)
-        for label in [] if design.is_weighted else dict.fromkeys(self.labels.tolist()):
+        for label in [] if graded else dict.fromkeys(self.labels.tolist()):
             alike[tuple(counts[label] for counts in self.counts)].append(label)
         self.interchangeable = list(alike.values())
 

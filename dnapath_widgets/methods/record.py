@@ -1,12 +1,34 @@
 """What a method declares. Views and pickers read this, and never a method's name."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
+from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
+from ..core.design import Design, Floats
 from ..core.options import Option
 from ..core.problem import Model
 from ..core.relabelling import USUAL_PERMUTATIONS
 from ..core.scores import LEVELS
+
+
+class Findings(NamedTuple):
+    """A pathway once it is tested.
+
+    Attributes
+    ----------
+    values
+        Samples by genes, not aligned.
+    edge_scores, rewired
+        Each edge's ``score``, and whether it passed the step-down test.
+    """
+
+    values: Floats
+    design: Design
+    edge_scores: Floats
+    rewired: NDArray[np.bool_]
 
 
 @dataclass(frozen=True)
@@ -34,6 +56,13 @@ class Method:
         What it gives p-values for.
     max_groups
         The most groups that it can compare, if there is a limit.
+    min_group_size
+        The fewest samples that it needs in each group, if that is more than other methods need.
+    gene_columns
+        Gives further columns for a pathway's genes, from what was found of its edges.
+    network_at
+        If it can follow a continuous covariate: gives a pathway's condensed network from the
+        arrays of its `Description` and a value of the covariate.
     takes_weights
         It can weight samples by their group probabilities.
     n_permutations
@@ -51,9 +80,16 @@ class Method:
     edge_cutoff: float | None = None
     levels: tuple[str, ...] = LEVELS
     max_groups: int | None = None
+    min_group_size: int = 0
+    gene_columns: Callable[[Findings], Mapping[str, NDArray[Any]]] | None = None
+    network_at: Callable[[Mapping[str, Floats], float], Floats] | None = None
     takes_weights: bool = False
     n_permutations: int = USUAL_PERMUTATIONS
 
     @property
     def takes_measure(self) -> bool:
         return self.association is None
+
+    @property
+    def takes_continuous(self) -> bool:
+        return self.network_at is not None

@@ -6,6 +6,8 @@ from dataclasses import dataclass, replace
 from difflib import get_close_matches
 from functools import cached_property
 from html import escape
+from math import isfinite
+from numbers import Real
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -16,6 +18,7 @@ import pandas as pd
 from ..core.design import Floats, Integers
 from ..core.scores import to_square
 from ..errors import InputError
+from ..methods import METHODS
 from ..wording import counted, listed
 from . import storage, summaries
 from .changes import classify_changes
@@ -73,7 +76,7 @@ class Result:
 
     @property
     def samples(self) -> pd.DataFrame:
-        """Each compared sample's ``group``, and its group probabilities if there were any."""
+        """Each compared sample's ``group``, and any group probabilities or ``covariate``."""
         return self._contents.samples.copy()
 
     @property
@@ -153,6 +156,27 @@ class Result:
         """Return one group's associations as a genes-by-genes table, with a zero diagonal."""
         genes, edges = self.members(pathway), self._contents.edges.iloc[self._rows(pathway)[1]]
         return pd.DataFrame(to_square(self._networks(edges)[self._position(group)]), genes, genes)
+
+    def network_at(self, pathway: str, value: float) -> pd.DataFrame:
+        """Return the network, as `network` does, at any value of a continuous covariate."""
+        genes, follow = self.members(pathway), METHODS.find(self.parameters["method"]).network_at
+        if follow is None or "covariate" not in self._contents.samples:
+            raise InputError(
+                f"This result compares the groups {listed(self.groups)}, and follows no "
+                "continuous covariate. Use result.network."
+            )
+        if not isinstance(value, Real) or not isfinite(value):
+            raise InputError(f"value must be a finite number, not {value!r}.")
+        return pd.DataFrame(to_square(follow(self.details(pathway), float(value))), genes, genes)
+
+    def hubs(self, pathway: str | None = None) -> list[str]:
+        """Return the hub genes of one pathway or of any, those with the most edges first."""
+        genes = self._contents.genes
+        if "hub" not in genes:
+            raise InputError(f"{self.legend.method} names no hubs. See result.genes instead.")
+        genes = genes if pathway is None else genes.iloc[self._rows(pathway)[0]]
+        hubs = genes[genes["hub"]].sort_values(["degree", "gene"], ascending=[False, True])
+        return hubs["gene"].unique().tolist()
 
     def expression(self, genes: Iterable[str] | None = None) -> pd.DataFrame:
         """Return the log values that were compared, by sample and gene, covariates removed."""

@@ -13,7 +13,7 @@ from ..design import Floats
 from .jit import kernel, step
 
 # The usual bound of factor analysis. Without one, EM can creep towards zero noise for ever.
-LEAST_NOISE = 0.005
+_LEAST_NOISE = 0.005
 _REACH_GROWTH = 4.0
 
 
@@ -49,12 +49,12 @@ def _climb(
     for sample in range(n_samples):
         for gene in range(n_genes):
             squares[gene] += residuals[sample, gene] ** 2
-    scratch = (
-        np.empty((rank, n_genes)),
-        np.empty((rank, n_samples)),
-        np.empty((2, n_samples)),
-        np.empty((rank, rank)),
-    )
+    # A group's indicator is zero outside its own run of samples, which saves most of the work.
+    spans = np.empty((rank, 2), dtype=np.int64)
+    for k in range(rank):
+        used = np.flatnonzero(basis[k])
+        spans[k, 0], spans[k, 1] = used[0], used[-1] + 1
+    scratch = spans, np.empty((rank, n_genes)), np.empty((3, n_samples)), np.empty((rank, rank))
     once, twice, leap = np.empty_like(current), np.empty_like(current), np.empty_like(current)
     reach, previous = 1.0, -np.inf
     for _ in range(n_cycles):
@@ -76,9 +76,10 @@ def _climb(
 def _extrapolate(start: Floats, once: Floats, twice: Floats, reach: float, leap: Floats) -> float:
     """Write the extrapolated parameters to `leap`, and return the length of the step."""
     speed = bend = 0.0
-    for k, gene in np.ndindex(start.shape):
-        speed += (once[k, gene] - start[k, gene]) ** 2
-        bend += (twice[k, gene] - 2 * once[k, gene] + start[k, gene]) ** 2
+    for k in range(len(start)):
+        for gene in range(start.shape[1]):
+            speed += (once[k, gene] - start[k, gene]) ** 2
+            bend += (twice[k, gene] - 2 * once[k, gene] + start[k, gene]) ** 2
     length = min(reach, max(1.0, np.sqrt(speed / (bend + 1e-300))))
     for k in range(len(start)):
         for gene in range(start.shape[1]):
@@ -86,7 +87,7 @@ def _extrapolate(start: Floats, once: Floats, twice: Floats, reach: float, leap:
             second = twice[k, gene] - once[k, gene] - first
             leap[k, gene] = start[k, gene] + length * (2 * first + length * second)
     for gene in range(start.shape[1]):
-        leap[-1, gene] = max(leap[-1, gene], LEAST_NOISE)
+        leap[-1, gene] = max(leap[-1, gene], _LEAST_NOISE)
     return length
 
 
@@ -95,47 +96,55 @@ def _em_step(
     residuals: Floats, basis: Floats, squares: Floats, old: Floats, new: Floats, scratch: Any
 ) -> float:
     """Write the next parameters to `new`, and return the log-likelihood of `old`."""
-    by_gene, by_sample, posterior, gram = scratch
+    spans, by_gene, by_sample, gram = scratch
     (rank, n_samples), n_genes = basis.shape, len(squares)
-    means, precisions = posterior[0], posterior[1]
+    means, precisions, spare = by_sample[0], by_sample[1], by_sample[2]
 
     # E-step: the factor's mean and precision in each sample.
+    for sample in range(n_samples):
+        means[sample], precisions[sample] = 0.0, 1.0
     for k in range(rank):
+        own = slice(spans[k, 0], spans[k, 1])
         for gene in range(n_genes):
             by_gene[k, gene] = old[k, gene] / old[rank, gene]
-    np.dot(by_gene, residuals.T, by_sample)
-    np.dot(by_gene, old[:rank].T, gram)
-    means[:], precisions[:] = 0.0, 1.0
-    for k in range(rank):
-        for sample in range(n_samples):
-            means[sample] += basis[k, sample] * by_sample[k, sample]
+        np.dot(residuals[own], by_gene[k], spare[own])
+        _add_products(means[own], 1.0, basis[k, own], spare[own])
         for other in range(rank):
-            entry = gram[k, other]
-            for sample in range(n_samples):
-                precisions[sample] += entry * basis[k, sample] * basis[other, sample]
+            overlap = np.dot(by_gene[k], old[other])
+            _add_products(precisions[own], overlap, basis[k, own], basis[other, own])
     deviance = _log_product(precisions) + n_samples * _log_product(old[rank])
     for gene in range(n_genes):
         deviance += squares[gene] / old[rank, gene]
     for sample in range(n_samples):
-        deviance -= means[sample] ** 2 / precisions[sample]
+        spare[sample] = means[sample]
         means[sample] /= precisions[sample]
+    deviance -= np.dot(spare, means)
 
     # M-step: regress the residuals on the factor times x.
     for k in range(rank):
+        own = slice(spans[k, 0], spans[k, 1])
         for sample in range(n_samples):
-            by_sample[k, sample] = basis[k, sample] * (means[sample] ** 2 + 1 / precisions[sample])
-    np.dot(by_sample, basis.T, gram)
-    for k in range(rank):
+            spare[sample] = basis[k, sample] * (means[sample] ** 2 + 1 / precisions[sample])
+        for other in range(rank):
+            gram[k, other] = np.dot(spare[own], basis[other, own])
         for sample in range(n_samples):
-            by_sample[k, sample] = basis[k, sample] * means[sample]
-    np.dot(by_sample, residuals, by_gene)
+            spare[sample] = basis[k, sample] * means[sample]
+        np.dot(spare[own], residuals[own], by_gene[k])
     _solve(gram, by_gene, new)
+    noise = new[rank]
     for gene in range(n_genes):
-        left = squares[gene]
-        for k in range(rank):
-            left -= new[k, gene] * by_gene[k, gene]
-        new[rank, gene] = max(left / n_samples, LEAST_NOISE)
+        noise[gene] = squares[gene]
+    for k in range(rank):
+        _add_products(noise, -1.0, new[k], by_gene[k])
+    for gene in range(n_genes):
+        noise[gene] = max(noise[gene] / n_samples, _LEAST_NOISE)
     return -deviance / 2
+
+
+@step
+def _add_products(total: Floats, factor: float, left: Floats, right: Floats) -> None:
+    for k in range(len(total)):
+        total[k] += factor * left[k] * right[k]
 
 
 @step

@@ -1,0 +1,173 @@
+"""Groups from survival times, and Cox models of genes (Ha et al. 2015, section 3)."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from ..core.design import Floats
+from ..core.options import Option
+from ..core.pvalues import benjamini_hochberg
+from ..core.standardising import standardise
+from ..data.values import prepare_values
+from ..errors import InputError
+from ..wording import listed
+from .annotations import Column, look_up, unpack_annotated
+
+if TYPE_CHECKING:
+    from anndata import AnnData
+
+_SHARE = Option("share", float, 0.45, "The share at each extreme.", minimum=0.01, maximum=0.5)
+
+
+def split_by_survival(
+    data: "AnnData | pd.DataFrame",
+    *,
+    time: Column,
+    event: Column,
+    share: float = _SHARE.default,
+    cutoffs: tuple[float, float] | None = None,
+) -> pd.Series:
+    """Label the longest and shortest survivors, by the extreme discordant phenotype design.
+
+    A patient is ``"short"`` who had the event by the first cutoff, and ``"long"`` who is known
+    to have outlived the second. The rest, those censored earlier included, have no label.
+
+    Parameters
+    ----------
+    data
+        An AnnData, or a DataFrame with samples in rows.
+    time, event
+        Columns, or Series indexed by sample name: the length of follow-up, and 1 or ``True``
+        where it ended in the event, 0 or ``False`` where it was censored.
+    share
+        The cutoffs are the times at which the Kaplan-Meier curve has lost this share of the
+        patients, and has this share left.
+    cutoffs
+        The two times, in place of `share`.
+
+    Returns
+    -------
+    pandas.Series
+        For ``groupby``. Its ``attrs["cutoffs"]`` are the times used.
+
+    Examples
+    --------
+    >>> patients = pd.DataFrame({"days": [5, 9, 20, 31, 44, 80], "died": [1, 0, 1, 1, 1, 0]})
+    >>> split_by_survival(patients, time="days", event="died", share=0.35).tolist()
+    ['short', nan, 'short', nan, nan, 'long']
+    """
+    samples = data if isinstance(data, pd.DataFrame) else unpack_annotated(data, [])[1]
+    times, events = _follow_up(samples.set_axis(samples.index.astype(str)), time, event)
+    early, late = _quantiles(times, events, _SHARE.check(share)) if cutoffs is None else cutoffs
+    if not early <= late:
+        raise InputError(f"cutoffs must be an earlier and a later time, not {cutoffs!r}.")
+    # Whoever is censored at a time has outlived it.
+    outlived = (times > late) | ((times == late) & ~events)
+    codes = np.select([outlived, (times <= early) & events], [0, 1], default=-1)
+    labels = pd.Series(pd.Categorical.from_codes(codes, ["long", "short"]), times.index)
+    labels = labels.reindex(samples.index.astype(str)).set_axis(samples.index).rename("survival")
+    labels.attrs["cutoffs"] = float(early), float(late)
+    return labels
+
+
+def cox_models(
+    data: "AnnData | pd.DataFrame",
+    genes: Iterable[str],
+    *,
+    time: Column,
+    event: Column,
+    scale: str = "auto",
+) -> pd.DataFrame:
+    """Fit a proportional hazards model to each gene on its own, with Efron's rule for ties.
+
+    Give it all patients: a model of only the extreme survivors would be biased.
+
+    Parameters
+    ----------
+    data, scale
+        As in `compare`.
+    genes
+        The data's own identifiers, such as ``result.hubs()``.
+    time, event
+        As in `split_by_survival`.
+
+    Returns
+    -------
+    pandas.DataFrame
+        One row a gene, most significant first: the ``hazard_ratio`` for one standard deviation
+        of its log values, the 95% interval from ``lower`` to ``upper``, Wald's ``pvalue``, and
+        ``padj`` (Benjamini-Hochberg across these genes).
+
+    Examples
+    --------
+    >>> patients = pd.DataFrame(
+    ...     {"days": [5, 9, 20, 31, 44], "died": [1, 1, 1, 0, 1], "MYC": [3.1, 2.0, 2.6, 1.2, 2.2]}
+    ... )
+    >>> list(cox_models(patients, ["MYC"], time="days", event="died").columns)
+    ['hazard_ratio', 'lower', 'upper', 'pvalue', 'padj']
+    """
+    dataset, samples = unpack_annotated(data, [time, event])
+    times, events = _follow_up(samples, time, event)
+    values = prepare_values(dataset.values.loc[times.index], scale=scale)[0]
+    chosen = pd.Index([genes] if isinstance(genes, str) else list(genes), dtype=str).unique()
+    if len(unknown := chosen.difference(values.columns[values.max() > values.min()])):
+        raise InputError(
+            f"The data have no complete, varying values for {listed(unknown)}. Use the data's "
+            "own identifiers, and leave such genes out."
+        )
+    times, events = times[values.index], events[values.index]
+    rows = [_cox_model(values[gene], times, events) for gene in chosen]
+    columns = ["hazard_ratio", "lower", "upper", "pvalue"]
+    table = pd.DataFrame(rows, chosen.rename("gene"), columns, dtype=np.float64)
+    table["padj"] = benjamini_hochberg(table["pvalue"].to_numpy())
+    return table.sort_values(["pvalue", "gene"])
+
+
+def _follow_up(samples: pd.DataFrame, time: Column, event: Column) -> tuple[pd.Series, pd.Series]:
+    """Return the times and events of the samples that have both."""
+    times, events = look_up(time, samples, "time"), look_up(event, samples, "event")
+    known = times.notna() & events.notna()
+    times, events = times[known], events[known]
+    lengths = pd.to_numeric(times.astype(object), errors="coerce").astype(np.float64)
+    if len(wrong := times[~(np.isfinite(lengths) & (lengths >= 0))].unique()):
+        raise InputError(f"time must hold numbers from 0 up, but it has {listed(wrong, 3)}.")
+    happened = pd.to_numeric(events.astype(object), errors="coerce").astype(np.float64)
+    if len(wrong := events[~happened.isin([0, 1])].unique()):
+        raise InputError(
+            f"event must be 1 for an event and 0 for censoring, but it has {listed(wrong, 3)}. "
+            "Recode it, as in data.obs['status'].map({'dead': 1, 'alive': 0})."
+        )
+    if not happened.any():
+        raise InputError("No sample has both a time and an event. Check time and event.")
+    return lengths, happened == 1
+
+
+def _quantiles(times: pd.Series, events: pd.Series, share: float) -> Floats:
+    from statsmodels.duration.survfunc import SurvfuncRight
+
+    curve = SurvfuncRight(times.to_numpy(), events.to_numpy(dtype=np.float64))
+    reached = curve.surv_prob[:, np.newaxis] <= np.array([1 - share, share]) + 1e-9
+    if not reached[-1].all():
+        raise InputError(
+            f"An estimated {curve.surv_prob[-1]:.0%} of the patients outlive the follow-up, so "
+            f"the longest-lived {share:.0%} cannot be told from the rest. Give cutoffs instead."
+        )
+    return curve.surv_times[reached.argmax(axis=0)]
+
+
+def _cox_model(values: pd.Series, times: pd.Series, events: pd.Series) -> list[float]:
+    from statsmodels.duration.hazard_regression import PHReg
+
+    scores = standardise(values.to_numpy()[:, np.newaxis])
+    model = PHReg(times.to_numpy(), scores, events.to_numpy(dtype=np.float64), ties="efron")
+    at_risk = times.to_numpy() >= times[events].to_numpy()[:, np.newaxis]
+    margins = (scores[events] - scores.T)[at_risk]
+    if (margins >= 0).all() or (margins <= 0).all():
+        raise InputError(
+            f"'{values.name}' puts the events in perfect order, so its hazard ratio is not "
+            "finite. Leave it out, or add patients."
+        )
+    fit = model.fit()
+    return [*np.exp([fit.params[0], *fit.conf_int()[0]]), fit.pvalues[0]]

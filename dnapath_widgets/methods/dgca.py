@@ -1,0 +1,105 @@
+"""DGCA (McKenzie et al. 2016): each pair's correlations, compared by Fisher's z."""
+
+from functools import partial
+
+import numpy as np
+
+from ..core.design import Floats
+from ..core.measures import bases
+from ..core.options import Option
+from ..core.problem import Description, Estimator, Model, Problem
+from ..core.pvalues import benjamini_hochberg
+from ..core.relabelling import Relabellings
+from .record import Method
+
+_LARGEST_CORRELATION = 0.99
+# The variance of Fisher's z times n - 3 (for ranks: Fieller, Hartley and Pearson 1957).
+_VARIANCES = {"pearson": 1.0, "spearman": 1.06}
+_CLASS_LEVEL = 0.05
+_CLASSES = np.array([[f"{first}/{second}" for second in "-0+"] for first in "-0+"], dtype=object)
+_POOLED_RELABELLINGS = 100
+
+_CORRELATION = Option(
+    "correlation",
+    str,
+    "pearson",
+    "Spearman's correlation uses ranks, so that outliers count less.",
+    choices=tuple(_VARIANCES),
+)
+
+
+def _build(problem: Problem, correlation: str = _CORRELATION.default) -> Model:
+    ranks = bases.ranks(problem) if correlation == "spearman" else None
+    correlate = bases.correlations(problem, ranks)
+    standard_error = np.sqrt((_VARIANCES[correlation] / (problem.design.sizes - 3)).sum())
+
+    def in_standard_errors(correlations: Floats) -> Floats:
+        capped = correlations.clip(-_LARGEST_CORRELATION, _LARGEST_CORRELATION)
+        return np.arctanh(capped, out=capped) / standard_error
+
+    estimate = bases.transformed(correlate, in_standard_errors)
+    return Model(estimate, partial(_describe, problem, correlate, estimate))
+
+
+def _describe(
+    problem: Problem, correlate: Estimator, estimate: Estimator, observed: Floats
+) -> Description:
+    from scipy.special import betainc, ndtr
+
+    correlations = correlate(problem.design.observed).networks[0]
+    freedom = problem.design.sizes[:, np.newaxis] - 2
+    pvalues = betainc(freedom / 2, 0.5, (1 - correlations**2).clip(0, 1))
+    signs = (np.sign(correlations) * (pvalues < _CLASS_LEVEL)).astype(int)
+    z = observed[1] - observed[0]
+    z_pvalues = 2 * ndtr(-np.abs(z))
+    columns = {
+        "z": z,
+        "z_pvalue": z_pvalues,
+        "z_padj": benjamini_hochberg(z_pvalues),
+        "z_qvalue": storey_qvalues(_pooled_pvalues(problem, estimate, np.abs(z))),
+        "assoc_pvalue1": pvalues[0],
+        "assoc_pvalue2": pvalues[1],
+        "class": _CLASSES[signs[0] + 1, signs[1] + 1],
+    }
+    return Description(correlations, columns)
+
+
+def _pooled_pvalues(problem: Problem, estimate: Estimator, sizes: Floats) -> Floats:
+    """Rank each edge's absolute z among those of all edges under some relabellings."""
+    relabellings = Relabellings(problem.design, _POOLED_RELABELLINGS, problem.seed)
+    draws = relabellings.take(relabellings.count)
+    smaller, thresholds = np.zeros(len(sizes)), sizes * (1 - 1e-9)
+    for batch in np.array_split(draws, -(-len(draws) // 16)):
+        problem.checkpoint()
+        networks = estimate(batch).networks
+        smaller += np.sort(np.abs(networks[:, 1] - networks[:, 0]), None).searchsorted(thresholds)
+    return 1 - smaller / (len(draws) * len(sizes) + 1)
+
+
+def storey_qvalues(pvalues: Floats) -> Floats:
+    """Return q-values at λ = 0.5, in the form of Storey, Taylor and Siegmund (2004).
+
+    Examples
+    --------
+    >>> storey_qvalues(np.array([0.01, 0.02, 0.03, 0.04]))
+    array([0.02, 0.02, 0.02, 0.02])
+    """
+    null_share = min(1, 2 * (np.count_nonzero(pvalues > 0.5) + 1) / len(pvalues))
+    return null_share * benjamini_hochberg(pvalues)
+
+
+DGCA = Method(
+    name="dgca",
+    label="DGCA",
+    summary="Compares each pair's correlation, direct or not, and names the kind of change.",
+    citation=(
+        "McKenzie AT, Katsyv I, Song WM, Wang M, Zhang B (2016). DGCA: a comprehensive R package "
+        "for differential gene correlation analysis. BMC Systems Biology 10, 106."
+    ),
+    edge_score="The gap between the groups' Fisher-transformed correlations, in standard errors.",
+    build=_build,
+    association="correlation",
+    options=(_CORRELATION,),
+    max_groups=2,
+    min_group_size=4,
+)

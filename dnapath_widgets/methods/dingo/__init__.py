@@ -1,0 +1,81 @@
+"""DINGO (Ha et al. 2015): a network that all groups share, and a factor for each of them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from ...core.design import Floats
+from ...core.options import Option
+from ...core.precision_regression import group_networks
+from ...core.problem import Model, Problem
+from ...core.scores import to_square
+from ..record import Findings, Method
+from .fit import EDGE_CUTOFF, Dingo
+
+_HUB_DEGREE = 5
+
+_N_BOOTSTRAPS = Option(
+    "n_bootstraps",
+    int,
+    100,
+    "Resamples behind each edge's standard error.",
+    minimum=2,
+    maximum=100_000,
+)
+_PENALTY = Option(
+    "penalty",
+    float,
+    None,
+    "How strongly weak links are set to zero; by default chosen by BIC for each pathway.",
+    minimum=0.001,
+    maximum=1,
+)
+_RESIDUALS = Option(
+    "residuals",
+    str,
+    "auto",
+    "How the shared network is taken out: 'whitened' finds far more true changes than the "
+    "paper's 'regression', which 'auto' uses only when align is false.",
+    choices=("auto", "whitened", "regression"),
+)
+
+
+def _build(problem: Problem, **options: Any) -> Model:
+    dingo = Dingo(problem, **options)
+    return Model(dingo.estimate, dingo.describe)
+
+
+def _hubs(findings: Findings) -> dict[str, np.ndarray]:
+    degrees = np.count_nonzero(np.abs(to_square(findings.edge_scores)) > EDGE_CUTOFF, axis=1)
+    return {"degree": degrees, "hub": degrees >= _HUB_DEGREE}
+
+
+def _network_at(arrays: Mapping[str, Floats], value: float) -> Floats:
+    loadings = (arrays["Q"] @ [1, value]).reshape(1, 1, -1)
+    return group_networks(arrays["G"], loadings, arrays["Psi"][np.newaxis])[0, 0]
+
+
+DINGO = Method(
+    name="dingo",
+    label="DINGO",
+    summary=(
+        "Fits a network that all groups share, and then what each adds to it. It finds hubs, and "
+        "can follow a number such as age."
+    ),
+    citation=(
+        "Ha MJ, Baladandayuthapani V, Do KA (2015). DINGO: differential network analysis in "
+        "genomics. Bioinformatics 31, 3413-3420."
+    ),
+    edge_score=(
+        "The first group's Fisher-transformed partial correlation minus the second's, in "
+        "bootstrap standard errors."
+    ),
+    build=_build,
+    association="partial correlation",
+    options=(_N_BOOTSTRAPS, _PENALTY, _RESIDUALS),
+    edge_cutoff=EDGE_CUTOFF,
+    gene_columns=_hubs,
+    network_at=_network_at,
+    n_permutations=199,
+)

@@ -1,0 +1,116 @@
+import pickle
+from concurrent.futures import CancelledError
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import dnapath_widgets as dw
+from benchmarks import calibration, datasets
+from benchmarks.methods_calibration import KEYWORDS
+from dnapath_widgets.core.design import Design
+from dnapath_widgets.core.problem import Problem
+from tests.methods.cases import METHODS, NETWORK, rewired, run
+from tests.samples import PATHWAYS, assert_same, study
+
+pytestmark = pytest.mark.parametrize("method", METHODS)
+
+
+def assert_finite(result):
+    for table in (result.pathways, result.genes, result.edges(NETWORK)):
+        assert np.isfinite(table.select_dtypes("number")).all(axis=None)
+
+
+def test_finds_the_rewired_genes(method):
+    result = run(*rewired(), method, n_permutations=39)
+    linked = {"g00", "g01", "g02", "g03"}
+    assert result.pathways.loc[NETWORK, "pvalue"] <= 0.05
+    assert set(result.genes["gene"][:4]) == linked
+    assert set(result.edges(NETWORK).loc[0, ["gene1", "gene2"]]) <= linked
+
+
+def test_shifts_and_rescaling_change_no_edge(method):
+    table, groups = rewired(30)
+    moved = table.copy()
+    moved[groups == "b"] = moved[groups == "b"] * np.linspace(0.5, 3, 12) + np.arange(12)
+    before, after = (
+        run(values, groups, method)
+        .edges(NETWORK)
+        .sort_values(["gene1", "gene2"], ignore_index=True)
+        for values in (table, moved)
+    )
+    pd.testing.assert_frame_equal(before, after, atol=1e-3)
+
+
+def test_holds_its_level_with_shifted_genes(method):
+    # Of 60 data sets, 10 or more would be rejected with a chance of 0.0007.
+    keywords = KEYWORDS[method] | {"n_permutations": 19, "max_permutations": 19}
+    rates = calibration.false_positives(datasets.gaussian, (15, 20), 6, 60, **keywords)
+    assert (rates < 100 * 10 / 60).all()
+
+
+def test_neither_order_nor_workers_matter(method):
+    table, groups = study((20, 22))
+    shuffled = table.sample(frac=1, random_state=1).iloc[:, ::-1]
+    backwards = {name: genes[::-1] for name, genes in reversed(PATHWAYS.items())}
+    first = run(table, groups, method, PATHWAYS, 69, n_jobs=1)
+    assert_same(first, run(shuffled, groups, method, backwards, 69, n_jobs=7), check_exact=True)
+
+
+@pytest.mark.parametrize("align", ["auto", False])
+def test_more_genes_than_samples_and_awkward_genes(method, align):
+    table, groups = study((10, 10), n_genes=25)
+    table.loc[groups == "a", "g00"] = 3.0
+    table["g01"] = (groups == "a") * 2.0
+    table["g02"] = 1.0
+    table["g03"] = -table["g04"]
+    table["g05"] = np.eye(20)[0]
+    result = run(table, groups, method, align=align)
+    assert "g02" not in result.members(NETWORK)
+    assert_finite(result)
+
+
+def test_two_genes(method):
+    assert_finite(run(*study((12, 12), n_genes=2), method))
+
+
+def test_the_smallest_groups_run_and_smaller_are_refused(method):
+    size = max(3, dw.METHODS[method].min_group_size)
+    assert_finite(run(*study((size, size)), method))
+    with pytest.raises(dw.InputError, match=f"{size} samples"):
+        run(*study((size - 1, 15)), method)
+
+
+def test_survives_a_file(method, tmp_path):
+    result = run(*rewired(20), method)
+    result.save(tmp_path / "result.dnapath")
+    loaded = dw.load(tmp_path / "result.dnapath")
+    assert_same(result, loaded)
+    np.testing.assert_equal(loaded.details(NETWORK), result.details(NETWORK))
+
+
+def test_can_be_sent_to_another_process(method):
+    table, groups = rewired(20)
+    plan = dw.plan(table, None, groupby=groups, method=method)
+    draws = plan.relabellings().take(3)
+    here, there = (
+        t.run(plan.values, draws) for t in (plan.test, pickle.loads(pickle.dumps(plan.test)))
+    )
+    np.testing.assert_equal(here.tallies["edge"].counts, there.tallies["edge"].counts)
+
+
+def test_can_be_stopped(method):
+    stopped = []
+
+    def checkpoint():
+        if stopped:
+            raise CancelledError
+
+    table, groups = rewired(20)
+    design = Design.from_labels((groups == "b").to_numpy(dtype=int))
+    record = dw.METHODS[method]
+    problem = Problem(np.ascontiguousarray(table), design, checkpoint=checkpoint)
+    model = record.build(problem, **{option.name: option.default for option in record.options})
+    stopped.append(True)
+    with pytest.raises(CancelledError):
+        model.describe(model.estimate(design.observed).networks[0])
