@@ -9,7 +9,7 @@ from dnapath_widgets.core.measures import MEASURES
 from dnapath_widgets.core.problem import Estimate, Problem
 from dnapath_widgets.core.pvalues import Tally
 from dnapath_widgets.core.relabelling import Relabellings
-from dnapath_widgets.core.scores import LEVELS, Score
+from dnapath_widgets.core.scores import LEVELS, Score, to_square
 from tests import twins
 from tests.samples import correlated
 
@@ -73,6 +73,29 @@ def test_partial_correlation_at_every_remainder_of_a_tile(sizes, n_genes):
     x = correlated(sum(sizes), n_genes)
     networks = MEASURES["pcor"].build(Problem(x, design))(draws).networks
     assert_allclose(networks, expected(twins.pcor, x, design, draws), atol=1e-11)
+
+
+@pytest.mark.parametrize("awkward", AWKWARD.keys() - {"repeated gene"})
+def test_partial_correlation_with_far_fewer_samples_than_genes(awkward):
+    design, draws = relabelled((4, 6))
+    x = AWKWARD[awkward](correlated(10, 23))
+    networks = MEASURES["pcor"].build(Problem(x, design))(draws).networks
+    assert_allclose(networks, expected(twins.pcor, x, design, draws), atol=1e-9)
+
+
+def test_weighted_partial_correlation_with_few_samples():
+    x, weights = correlated(6, 20) + 4 * np.array([[1, -1] * 3]).T, np.linspace(0.1, 0.9, 6)
+    design = Design(np.array([weights, 1 - weights]), np.zeros(6, dtype=int))
+    found = MEASURES["pcor"].build(Problem(x, design))(design.observed).networks[0, 0]
+    shares = weights / weights.sum()
+    z = x - shares @ x
+    z /= np.sqrt(shares @ z**2)
+    r = twins.condensed(z.T @ (shares[:, None] * z))
+    noise = twins.condensed((z**2).T @ (shares[:, None] * z**2)) - r**2
+    shrinkage = noise.sum() / (r**2).sum() / (1 / (shares @ shares) - 1)
+    precision = np.linalg.inv(to_square((1 - shrinkage) * r, 1))
+    scales = precision.diagonal() ** -0.5
+    assert_allclose(found, twins.condensed(-precision * np.outer(scales, scales)), atol=1e-12)
 
 
 def test_aligned_groups_share_their_shrinkage_and_can_hold_it():

@@ -9,7 +9,7 @@ from ..problem import Estimate
 from .jit import kernel, step
 from .lanes import WIDTH, LaneArray, Lanes, allocate, as_lanes, fill, if_above, sqrt
 from .moments import Moments, allocate_moments, measure_group, measure_remainder
-from .symmetric import PIVOTS, padded, sweep
+from .symmetric import PIVOTS, invert_low_rank, padded, sweep
 
 # Keeps the matrix invertible when every product of two genes is the same in all samples.
 _LEAST_SHRINKAGE = 1e-8
@@ -34,7 +34,10 @@ class Correlator:
         self, design: Design, n_genes: int, *, partial: bool, shrink: bool, share_shrinkage: bool
     ) -> None:
         row = padded(n_genes) if partial else 0
+        counts = np.diff(design.bounds)
+        few_samples = shrink and bool(2 * counts.max() < n_genes)
         self._design = design
+        self._remainder = -1 if design.is_weighted or few_samples else int(counts.argmax())
         self._n_edges = n_genes * (n_genes - 1) // 2
         self._moments = allocate_moments(design, n_genes)
         self._held = np.empty(0)
@@ -42,11 +45,12 @@ class Correlator:
             partial,
             shrink,
             share_shrinkage,
+            few_samples,
             design.sizes,
             squares=allocate(design.n_groups),
             shrinkages=allocate(design.n_groups),
             matrix=allocate(row, row),
-            panel=allocate(PIVOTS, row),
+            panel=allocate(max(PIVOTS, few_samples * int(counts.max())), row),
         )
         self._inversion.shrinkages[:] = _RIDGE
 
@@ -56,9 +60,7 @@ class Correlator:
 
     def of_samples(self, centred: Floats, totals: Floats, draws: Draws) -> Estimate:
         """Relabel the rows of `centred`, whose columns sum to zero and have these products."""
-        design = self._design
-        largest = -1 if design.is_weighted else int(design.sizes.argmax())
-        return self._run(centred[np.newaxis], totals, draws, largest)
+        return self._run(centred[np.newaxis], totals, draws, self._remainder)
 
     def of_stack(self, stack: Floats) -> Estimate:
         """Take one matrix for each relabelling, whose rows are already in the order drawn."""
@@ -79,6 +81,7 @@ class _Inversion(NamedTuple):
     partial: bool
     shrink: bool
     share_shrinkage: bool
+    few_samples: bool
     sizes: Floats
     squares: Floats
     shrinkages: Floats
@@ -118,9 +121,10 @@ def _correlate(
                 matrix, factors, sign = products[group], scales[group], 1.0
                 if inversion.partial:
                     own = as_lanes(inversion.shrinkages)[group]
-                    _invert(matrix, factors, fill(held[group]) if version else own, inversion, size)
+                    sign = _invert(
+                        moments, group, fill(held[group]) if version else own, inversion, size
+                    )
                     matrix, factors = as_lanes(inversion.matrix), as_lanes(inversion.panel)[0]
-                    sign = -1.0
                 _condense(matrix, factors, sign, as_lanes(networks)[version, group], block, size)
 
 
@@ -165,18 +169,33 @@ def _share(noise: Lanes, total: Lanes) -> Lanes:
 
 @step
 def _invert(
-    products: LaneArray, scales: LaneArray, shrinkage: Lanes, inversion: _Inversion, size: int
-) -> None:
-    """Leave the precision in ``inversion.matrix``, and its scales in the panel's first row."""
+    moments: Moments, group: int, shrinkage: Lanes, inversion: _Inversion, size: int
+) -> float:
+    """Leave a multiple of the precision in ``inversion.matrix``, and its scales in the panel.
+
+    Return the sign that turns the scaled matrix into partial correlations.
+    """
     matrix, panel = as_lanes(inversion.matrix), as_lanes(inversion.panel)
+    scales, offsets = as_lanes(moments.scales)[group], as_lanes(moments.offsets)[group]
+    if inversion.few_samples:
+        start, stop, sign = moments.bounds[group], moments.bounds[group + 1], 1.0
+        rows = as_lanes(moments.rows)[start:stop]
+        for k in range(len(rows)):
+            factor = sqrt((1.0 - shrinkage) * moments.weights[start + k])
+            for j in range(size):
+                panel[k, j] = factor * (rows[k, j] * scales[j] - offsets[j])
+        invert_low_rank(matrix, panel[: len(rows)], shrinkage, size)
+    else:
+        products, sign = as_lanes(moments.products)[group], -1.0
+        for i in range(size):
+            factor = (shrinkage - 1.0) * scales[i]
+            for j in range(i):
+                matrix[i, j] = factor * scales[j] * products[i, j]
+            matrix[i, i] = fill(-1.0)
+        sweep(matrix, panel, size)
     for i in range(size):
-        factor = (shrinkage - 1.0) * scales[i]
-        for j in range(i):
-            matrix[i, j] = factor * scales[j] * products[i, j]
-        matrix[i, i] = fill(-1.0)
-    sweep(matrix, panel, size)
-    for i in range(size):
-        panel[0, i] = 1.0 / sqrt(matrix[i, i])
+        panel[0, i] = 1.0 / sqrt(-sign * matrix[i, i])
+    return sign
 
 
 @step

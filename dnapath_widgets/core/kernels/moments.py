@@ -31,6 +31,8 @@ class Moments(NamedTuple):
     ----------
     products, scales
         Each group's centred cross-products, and the factors that turn them into correlations.
+    rows, offsets
+        The samples drawn, which ``rows * scales - offsets`` turns into columns of length one.
     fourths
         Each group's mean of (z_i z_j)^2, summed over gene pairs.
     """
@@ -49,7 +51,7 @@ class Moments(NamedTuple):
 
 
 def allocate_moments(design: Design, n_genes: int) -> Moments:
-    row, n_groups, largest = padded(n_genes), design.n_groups, int(np.diff(design.bounds).max())
+    row, n_groups, n_rows = padded(n_genes), design.n_groups, len(design.weights)
     return Moments(
         design.bounds,
         design.weights,
@@ -57,11 +59,11 @@ def allocate_moments(design: Design, n_genes: int) -> Moments:
         scales=allocate(n_groups, row),
         fourths=allocate(n_groups),
         means=allocate(n_groups, row),
-        rows=allocate(largest, row),
-        weighted_rows=allocate(largest if design.is_weighted else 0, row),
+        rows=allocate(n_rows, row),
+        weighted_rows=allocate(design.n_samples if design.is_weighted else 0, row),
         row_factors=allocate(design.n_samples),
         starts=np.empty(WIDTH, dtype=np.intp),
-        offsets=allocate(row),
+        offsets=allocate(n_groups, row),
     )
 
 
@@ -73,8 +75,8 @@ def measure_group(values: Floats, draws: Draws, group: int, fourths: bool, into:
     mean to lose no digits, and leaves a constant gene exactly zero.
     """
     start, stop, size = into.bounds[group], into.bounds[group + 1], values.shape[2]
-    rows, weights = as_lanes(into.rows)[: stop - start], into.weights[start:stop]
-    means, origin = as_lanes(into.means)[group], as_lanes(into.offsets)
+    rows, weights = as_lanes(into.rows)[start:stop], into.weights[start:stop]
+    means, origin = as_lanes(into.means)[group], as_lanes(into.offsets)[group]
     total = 0.0
     for k in range(len(rows)):
         for lane in range(WIDTH):
@@ -103,7 +105,7 @@ def measure_group(values: Floats, draws: Draws, group: int, fourths: bool, into:
     add_products(products, weighted if len(weighted) else rows, rows, size)
     _invert_spreads(products, scales, size)
 
-    offsets, factors = as_lanes(into.offsets), as_lanes(into.row_factors)
+    offsets, factors = origin, as_lanes(into.row_factors)
     for j in range(size):
         offsets[j], means[j] = means[j] * scales[j], means[j] + origin[j]
     if fourths:
@@ -123,7 +125,7 @@ def measure_remainder(
     scales = as_lanes(into.scales)[group]
     _invert_spreads(as_lanes(into.products)[group], scales, size)
     if fourths:
-        factors, offsets = as_lanes(into.row_factors), as_lanes(into.offsets)
+        factors, offsets = as_lanes(into.row_factors), as_lanes(into.offsets)[group]
         for sample in range(len(centred)):
             factors[sample] = fill(0.0)
         for lane in range(WIDTH):

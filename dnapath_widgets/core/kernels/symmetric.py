@@ -1,7 +1,7 @@
 """Linear algebra on symmetric matrices of ``Lanes``, kept in their lower triangle."""
 
 from .jit import step
-from .lanes import LaneArray, Lanes, sqrt
+from .lanes import LaneArray, Lanes, fill, sqrt
 
 TILE = 4
 PIVOTS = 8
@@ -85,3 +85,40 @@ def sweep(matrix: LaneArray, columns: LaneArray, size: int) -> None:
         add_products(matrix, columns[:count], columns[:count], size)
     for k in range(size):
         matrix[k, k] += 2.0
+
+
+@step
+def invert_low_rank(matrix: LaneArray, rows: LaneArray, ridge: Lanes, size: int) -> None:
+    """Set the matrix to ``rows.T @ rows + ridge * I``, inverted and times ``-ridge``.
+
+    Each row is one Sherman-Morrison update, which beats `sweep` while rows are few. The rows are
+    overwritten.
+    """
+    overlaps = matrix[-1]  # The padding row is free.
+    for k in range(len(rows)):
+        row, left = rows[k], ridge + _dot(rows[k], rows[k], size)
+        for earlier in range(k):
+            overlaps[earlier] = _dot(rows[earlier], row, size)
+            left -= overlaps[earlier] * overlaps[earlier]
+        factor = 1.0 / sqrt(left)
+        for tile in range((size + TILE - 1) // TILE):
+            entries = _read(rows, k, TILE * tile)
+            for earlier in range(k):
+                other = _read(rows, earlier, TILE * tile)
+                entries = _add_multiple(entries, 0.0 - overlaps[earlier], other)
+            _write(rows, k, TILE * tile, entries)
+        for j in range(size):
+            row[j] *= factor
+    for i in range(size):
+        for j in range(i):
+            matrix[i, j] = fill(0.0)
+        matrix[i, i] = fill(-1.0)
+    add_products(matrix, rows, rows, size)
+
+
+@step
+def _dot(first: LaneArray, second: LaneArray, size: int) -> Lanes:
+    total = fill(0.0)
+    for j in range(size):
+        total += first[j] * second[j]
+    return total
