@@ -17,13 +17,15 @@ from .cost import cost_of
 from .plan import Plan
 from .progress import REPORT_SECONDS, Meter
 
-_TASKS_PER_WORKER = 24
 _LEAST_SLICE = 32
+_TASKS_PER_THREAD = 24
+# Tasks for other processes are larger, as each carries its own copy of the relabellings.
+_TASKS_PER_PROCESS = 4
 # An executor does not say how many workers it has.
-_EXECUTOR_WORKERS = 32
+_EXECUTOR_WORKERS = 16
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class _Piece:
     """Some relabellings of one pathway, with its values alone."""
 
@@ -53,6 +55,13 @@ def _run_pieces(
     return [(piece.name, run(piece)) for piece in pieces]
 
 
+def _run_elsewhere(
+    test: PermutationTest, pieces: list[_Piece], draws: Integers
+) -> list[tuple[str, Outcome]]:
+    with single_threaded_blas():
+        return _run_pieces(test, pieces, draws.astype(np.int32))
+
+
 @dataclass(frozen=True)
 class Workers:
     plan: Plan
@@ -72,14 +81,18 @@ class Workers:
     ) -> Iterator[tuple[str, Outcome]]:
         """Yield outcomes as they come, perhaps several for one pathway."""
         add_work = self.meter.add if metered else lambda _: self.meter.add(0)
-        task = partial(_run_pieces, add_work=add_work) if self.shares_memory else _run_pieces
+        if self.shares_memory:
+            task = partial(_run_pieces, test, draws=draws, add_work=add_work)
+        else:
+            compact = draws.astype(np.min_scalar_type(test.design.n_samples))
+            task = partial(_run_elsewhere, test, draws=compact)
         waiting = self._tasks(names, len(draws), describe)
         running: dict[Future[list[tuple[str, Outcome]]], int] = {}
         try:
             while True:
                 # Only a few tasks exist at a time, as each holds a copy of its values.
                 for pieces, cost in islice(waiting, 2 * self.count - len(running)):
-                    running[self.executor.submit(task, test, pieces, draws)] = cost
+                    running[self.executor.submit(task, pieces)] = cost
                 if not running:
                     return
                 for future in wait(running, REPORT_SECONDS, FIRST_COMPLETED).done:
@@ -98,6 +111,7 @@ class Workers:
         plan = self.plan
         costs = {name: cost_of(len(plan.columns[name])) for name in names}
         total = n_draws * sum(costs.values())
+        n_tasks = self.count * (_TASKS_PER_THREAD if self.shares_memory else _TASKS_PER_PROCESS)
         pieces, bundled = [], 0
         for name in sorted(names, key=costs.__getitem__, reverse=True):
             n_slices = min(self.count, ceil(2 * self.count * n_draws * costs[name] / total))
@@ -108,7 +122,7 @@ class Workers:
                 draws = slice(start, start + length)
                 pieces.append(_Piece(name, values, edge_sets, draws, describe and start == 0))
                 bundled += min(length, n_draws - start) * costs[name]
-                if bundled * self.count * _TASKS_PER_WORKER >= total:
+                if bundled * n_tasks >= total:
                     yield pieces, bundled
                     pieces, bundled = [], 0
         if pieces:

@@ -3,8 +3,10 @@
 import shlex
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
+from importlib.util import find_spec
 from pathlib import Path
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
@@ -35,6 +37,7 @@ _READER_KEYWORDS = {
 }
 _PRINTED_COLUMNS = ["n_genes", "score", "pvalue", "padj", "n_dc_genes"]
 _NAME_WIDTH = 60
+_CONNECT_SECONDS = 10
 
 
 def declare(add_parser: Callable[..., ArgumentParser]) -> None:
@@ -84,6 +87,7 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
     test.add_argument("--measure", help=f"{', '.join(MEASURES)} (default: the first)")
     for option in (*SHARED_OPTIONS, N_JOBS):
         _add_option(test, option)
+    test.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
     own = parser.add_argument_group("options of some methods and measures")
     owned: list[Method | Measure] = [*METHODS.values(), *MEASURES.values()]
@@ -124,6 +128,7 @@ def run(
     species: str | None = None,
     out: Path | None = None,
     top: int = 10,
+    scheduler: str | None = None,
     **keywords: Any,
 ) -> None:
     from ..analysis.compare import compare
@@ -140,7 +145,9 @@ def run(
     if "groupby" not in keywords:
         columns = f"one of {listed(data.obs, 30)}" if data.obs.shape[1] else "a column of --samples"
         raise InputError(f"Say which column holds the groups: give --groupby {columns}.")
-    result = compare(data, None if all_genes else _read_pathways(pathways, species), **keywords)
+    gene_sets = None if all_genes else _read_pathways(pathways, species)
+    with _workers(scheduler) as workers:
+        result = compare(data, gene_sets, **workers | keywords)
     if out is not None:
         result.save(out)
     print(_report(result, top))
@@ -179,6 +186,27 @@ def _read_pathways(path: str | None, species: str | None) -> "Pathways":
 
     chosen: dict[str, Any] = {} if species is None else {"species": species}
     return reactome(**chosen) if path is None else read_pathways(path, **chosen)
+
+
+@contextmanager
+def _workers(scheduler: str | None) -> Iterator[dict[str, Any]]:
+    """Give the keywords of `compare` that send its work to a cluster, if there is one."""
+    if scheduler is None:
+        yield {}
+        return
+    if find_spec("distributed") is None:
+        raise InputError('--scheduler needs Dask. Install the package with its "dask" extra.')
+    from distributed import Client
+
+    try:
+        client = Client(scheduler, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise InputError(
+            f"No Dask scheduler answers at '{scheduler}'. Check the address."
+        ) from error
+    with client:
+        threads = sum(client.nthreads().values())
+        yield {"executor": client.get_executor(pure=False), "n_jobs": threads or None}
 
 
 def _report(result: "Result", top: int) -> str:

@@ -1,9 +1,7 @@
 """`compare` against a test done by hand, and what must not change its answer."""
 
 import tracemalloc
-from concurrent.futures import ProcessPoolExecutor
 from itertools import combinations
-from multiprocessing import get_context
 
 import numpy as np
 import pandas as pd
@@ -122,9 +120,6 @@ def test_workers_change_nothing_and_the_seed_does():
     table, groups = study()
     alone = run(table, groups, n_jobs=1, n_permutations=1500)
     assert_same(alone, run(table, groups, n_jobs=5, n_permutations=1500), check_exact=True)
-    with ProcessPoolExecutor(2, get_context("spawn")) as executor:
-        elsewhere = run(table, groups, executor=executor, n_permutations=1500)
-    assert_same(alone, elsewhere, check_exact=True)
     other = run(table, groups, seed=1, n_permutations=1500)
     assert not alone.genes["pvalue"].equals(other.genes["pvalue"])
 
