@@ -7,7 +7,7 @@ from .design import Design, Floats
 _ROUNDS = 3
 _SAMPLES_COMPARED = 64
 # In standard errors. Less leaves small groups' samples dependent, and more dilutes correlations.
-_CHANCE_OFFSET = 0.7
+_CHANCE_OFFSET = 0.6
 # Where pairs or strata share half the variance, equal spreads cost a second degree of freedom.
 _CHANCE_OFFSET_IN_PAIRS = 1.5
 
