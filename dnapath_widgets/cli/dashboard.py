@@ -2,6 +2,7 @@
 
 from argparse import ArgumentParser
 from collections.abc import Callable
+from ipaddress import IPv4Address, IPv6Address, ip_address
 from pathlib import Path
 
 from ..core.options import Option
@@ -13,7 +14,7 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
     parser = add_parser(
         "dashboard",
         help="open the explorer in a browser",
-        description="Serve the explorer to this computer alone, and print its address.",
+        description="Serve the explorer behind a token, and print its address.",
     )
     parser.set_defaults(command=dashboard)
     parser.add_argument(
@@ -22,6 +23,13 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
         type=Path,
         metavar="RESULT",
         help="a .dnapath file to open (default: set up a run on the example)",
+    )
+    parser.add_argument(
+        "--host",
+        type=ip_address,
+        default="127.0.0.1",
+        metavar="IP",
+        help="the address to listen on (default: %(default)s, for this computer alone)",
     )
     parser.add_argument(
         "--port",
@@ -35,11 +43,13 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
     )
 
 
-def dashboard(result: Path | None, port: int, browser: bool) -> None:
+def dashboard(
+    result: Path | None, host: IPv4Address | IPv6Address, port: int, browser: bool
+) -> None:
     from ..lab.dashboard import serve
 
     if result is not None:
         from ..results.result import load
 
         load(result)  # A bad file is reported here, where the user is looking.
-    serve(result, port=PORT.check(port), browser=browser)
+    serve(result, host=str(host), port=PORT.check(port), browser=browser)

@@ -1,9 +1,11 @@
-"""Serves the explorer with Voilà: on loopback, behind a token, and nothing else."""
+"""Serves the explorer with Voilà: behind a token, on loopback by default, and nothing else."""
 
 import logging
 import secrets
+import socket
 import webbrowser
 from html import escape
+from ipaddress import ip_address
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from threading import Thread
@@ -12,11 +14,13 @@ from typing import Any
 import nbformat
 import traitlets as t
 from jupyter_client.kernelspec import KernelSpecManager
+from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
 from traitlets.config import Config
 from voila.app import Voila
 from voila.request_info_handler import RequestInfoSocketHandler
 from voila.tornado.handler import TornadoVoilaHandler
 
+LOOPBACK = "127.0.0.1"
 TEMPLATE = Path(__file__).parent / "template"
 EXTENSIONS = [
     "@jupyter-widgets/jupyterlab-manager",
@@ -30,13 +34,17 @@ CONTENT_POLICY = (
 )
 
 
-def serve(result: Path | None = None, *, port: int = 8866, browser: bool = True) -> None:
+def serve(
+    result: Path | None = None, *, host: str = LOOPBACK, port: int = 8866, browser: bool = True
+) -> None:
     """Print the dashboard's address, and serve it until interrupted.
 
     Parameters
     ----------
     result
         A ``.dnapath`` file to open. Without one, the dashboard opens on the example.
+    host
+        The IP address to listen on. Any but loopback lets other computers in, with the token.
     port
         The port to try first; if it is taken, one nearby is used.
     browser
@@ -45,27 +53,29 @@ def serve(result: Path | None = None, *, port: int = 8866, browser: bool = True)
     with TemporaryDirectory(prefix="dnapath-") as folder:
         notebook = Path(folder) / "dnapath.ipynb"
         nbformat.write(_notebook(result), notebook)
-        server = Server(config=_settings(), port=port, shows_browser=browser)
+        server = Server(config=_settings(host), port=port, shows_browser=browser)
         server.connection_dir_root = folder
         server.initialize([str(notebook)])
         server.start()
 
 
 def _notebook(result: Path | None) -> nbformat.NotebookNode:
-    argument = "" if result is None else ascii(str(result.resolve()))
-    cell = nbformat.v4.new_code_cell(f"import dnapath_widgets as dw\n\ndw.explore({argument})")
+    # Visitors see the file's name in the code on screen, but not where it lies.
+    arguments = () if result is None else (str(result.resolve()), result.name)
+    code = f"from dnapath_widgets.widgets.explorer import page\n\npage{arguments!a}"
+    cell = nbformat.v4.new_code_cell(code)
     kernel = {"name": "python3", "display_name": "Python", "language": "python"}
     return nbformat.v4.new_notebook(cells=[cell], metadata={"kernelspec": kernel})
 
 
-def _settings() -> Config:
+def _settings(host: str) -> Config:
     return Config(
         Voila={
-            "ip": "127.0.0.1",
+            "ip": host,
             "token": secrets.token_hex(24),
             "log_level": logging.ERROR,
             "tornado_settings": {
-                "allow_remote_access": False,
+                "allow_remote_access": not ip_address(host).is_loopback,
                 "ws_ping_timeout": 30_000,  # Tornado complains of a longer one than the interval.
                 "headers": {"Content-Security-Policy": CONTENT_POLICY},
             },
@@ -80,10 +90,26 @@ def _settings() -> Config:
         # Otherwise whoever logs in may rewrite the user's own Jupyter password.
         PasswordIdentityProvider={"allow_password_change": False},
         VoilaKernelManager={
+            "kernel_manager_class": f"{__name__}.{Visit.__name__}",
+            # A page that closes ends its kernel at once. This is for one that crashed or fell off.
+            "cull_idle_timeout": 3600,
             "fill_delay": 3,  # The next visitor's kernel should not slow this one's first paint.
             "transport_encryption": "auto",  # Any local user could listen to a kernel otherwise.
         },
     )
+
+
+class Visit(ServerKernelManager):
+    """A visitor's kernel, whose uploads are removed even if it has to be killed."""
+
+    async def start_kernel(self, **keywords: Any) -> None:
+        self._scratch = TemporaryDirectory(prefix="dnapath-visit-")
+        keywords["env"] = {**keywords["env"], "TMPDIR": self._scratch.name}
+        await super().start_kernel(**keywords)
+
+    async def shutdown_kernel(self, now: bool = False, restart: bool = False) -> None:
+        await super().shutdown_kernel(now, restart)
+        self._scratch.cleanup()
 
 
 class ThisPython(KernelSpecManager):
@@ -128,8 +154,12 @@ class Server(Voila):
 
     def launch_browser(self) -> None:
         """Announce the address. Voilà calls this once it is listening."""
-        address = f"{self.connection_url}?token={self.token}"
+        listening = ip_address(self.ip)
+        name = socket.gethostname() if listening.is_unspecified else self.ip
+        address = f"http://{f'[{name}]' if ':' in name else name}:{self.port}/?token={self.token}"
         print(f"The dashboard is at {address}\nPress Ctrl+C to stop it.", flush=True)
+        if not listening.is_loopback:
+            print("Other computers can reach it, and what it sends is not encrypted.", flush=True)
         if self.shows_browser:
             # Through a private file, since other users can read a browser's command line.
             page = Path(self.root_dir) / "open.html"

@@ -34,9 +34,7 @@ def network_panels(
     caption = f"The {len(difference.links)} edges that differ most"
     if n_others := len(edges) - len(difference.links):
         caption += f", and the {n_others} strongest others"
-    return [
-        _group_graph(detail, difference, edges, side, largest, f"{caption}.") for side in sides
-    ]
+    return [_group_graph(detail, difference, edges, side, largest, f"{caption}.") for side in sides]
 
 
 def _with_strongest(detail: Detail, difference: Graph) -> pd.DataFrame:

@@ -1,29 +1,31 @@
-"""The whole screen: the set-up beside the linked views of a result."""
+"""The whole screen: the set-up with a preview of its data, or the linked views of a result."""
 
 from collections.abc import Iterable, Mapping
-from os import PathLike
+from os import PathLike, fspath
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as w
-import pandas as pd
 
 from ..results.result import Result, load
-from .download import Download
+from . import plots, tables
+from .code import Code
+from .downloads import Export
 from .network import Network
 from .pair import PairPicker
 from .parts import Group, View, box, script, set_class, stylesheet
-from .plots import Overview
-from .setup.panel import Setup
+from .recipes import Origin, statements
 from .state import State
-from .tables import EdgeTable, GeneTable, PathwayTable
-from .texts import Alert, Notes, Summary
+from .tabs import Tab, Tabs
+from .texts import Alert, DataPreview, Notes, Summary
 
 if TYPE_CHECKING:
-    from anndata import AnnData
+    from .setup.data import OwnData
+    from .setup.panel import Setup
 
 
 def explore(
-    source: "AnnData | pd.DataFrame | Result | str | PathLike[str] | None" = None,
+    source: "OwnData | Result | None" = None,
     pathways: Mapping[str, Iterable[Any]] | None = None,
     *,
     groupby: str | None = None,
@@ -33,8 +35,9 @@ def explore(
     Parameters
     ----------
     source
-        Data to compare, or a finished result or its ``.dnapath`` file. By default, the example.
-        In a samples-by-genes DataFrame, the columns of text describe the samples.
+        Data to compare, or the path of an expression file; or a finished result, or its
+        ``.dnapath`` file. By default, the example. In a samples-by-genes DataFrame, the columns
+        of text describe the samples.
     pathways
         A mapping from name to genes, offered before the bundled Reactome.
     groupby
@@ -55,15 +58,27 @@ def explore(
     >>> dw.widgets.EdgeTable(app.state).page["scope"]
     'of SYK'
     """
-    if isinstance(source, str | PathLike):
-        source = load(source)
+    if isinstance(source, str | PathLike) and Path(source).suffix.lower() == ".dnapath":
+        return Explorer(_saved(source, fspath(source)), None, pathways, groupby=groupby)
     if isinstance(source, Result):
         return Explorer(State(source), None, pathways, groupby=groupby)
     return Explorer(State(), source, pathways, groupby=groupby)
 
 
+def page(path: str | None = None, shown_as: str = "") -> "Explorer":
+    """Open the dashboard's page, on the example or on a saved result of any name."""
+    return Explorer(State() if path is None else _saved(path, shown_as))
+
+
+def _saved(path: str | PathLike[str], shown_as: str) -> State:
+    result = load(path)
+    state = State(result)
+    state.origin = Origin(result, statements("result", "dw.load", shown_as))
+    return state
+
+
 class Welcome(View):
-    """What stands in for the views until there is a result. It brings the screen's styles."""
+    """What the explorer is for. It brings the screen's styles."""
 
     _esm = script("welcome")
     _css = stylesheet("explorer")
@@ -76,44 +91,112 @@ class Explorer(Group):
     ----------
     state
         The result and the selection.
+    tabs
+        The places that hold several parts, by name.
     """
 
     def __init__(
         self,
         state: State,
-        data: "AnnData | pd.DataFrame | None" = None,
+        data: "OwnData | None" = None,
         pathways: Mapping[str, Iterable[Any]] | None = None,
         *,
         groupby: str | None = None,
     ) -> None:
-        self._build_setup = lambda: Setup(state, data, pathways, groupby=groupby)
-        self._sidebar = box([self._build_setup()] if state.result is None else [], "dp-sidebar")
+        self.state, self._given = state, (data, pathways, groupby)
+        self._sidebar, self._preview = box([], "dp-sidebar"), box([], "dp-preview")
+        if state.result is None:
+            self._build_setup()
         self.toggle = w.ToggleButton(description="Set-up", tooltip="Show or hide the set-up")
-        tabs = w.Tab([Overview(state), Notes(state)], titles=["Overview", "Notes"])
-        views = [PathwayTable(state), Network(state), tabs, GeneTable(state), EdgeTable(state)]
-        name = w.HTML("<h1>dnapath</h1>")
-        header = box(
-            [name, self.toggle, Summary(state), PairPicker(state), Download(state)], "dp-header"
+        self.about = w.ToggleButton(
+            description="Notes and code", tooltip="What was done, and the Python that does it"
         )
-        stage = box([Welcome(state, "dp-welcome"), box(views, "dp-results")], "dp-stage")
+        self.tabs = {
+            name: Tabs(state, tabs, f"dp-at-{name}") for name, tabs in _tabs(state).items()
+        }
+        name = w.HTML("<h1>dnapath</h1>")
+        header = [name, self.toggle, Summary(state), PairPicker(state), self.about, Export(state)]
+        start = box([Welcome(state, "dp-welcome"), self._preview], "dp-start")
+        stage = box([start, box(self.tabs.values(), "dp-results")], "dp-stage")
         body = box([self._sidebar, stage], "dp-body")
-        super().__init__(state, [header, Alert(state), body], "dp-explorer")
+        super().__init__(state, [box(header, "dp-header"), Alert(state), body], "dp-explorer")
         self.toggle.observe(self._fold, "value")
+        self.about.observe(self._open_notes, "value")
         self.follow(self._make_room, "result")
+        self.follow(self._show_samples, "edge")
 
     @property
-    def setup(self) -> Setup:
+    def setup(self) -> "Setup":
         """The set-up. With a finished result, it is not built until it is wanted."""
-        if not self._sidebar.children:
-            self._sidebar.children = [self._build_setup()]
+        self._build_setup()
         return self._sidebar.children[0]
+
+    def _build_setup(self) -> None:
+        from .setup.panel import Setup
+
+        if not self._sidebar.children:
+            data, pathways, groupby = self._given
+            self._sidebar.children = [Setup(self.state, data, pathways, groupby=groupby)]
+            self._preview.children = [DataPreview(self.state), plots.PcaPlot(self.state)]
 
     def _make_room(self) -> None:
         self.toggle.value = self.state.result is None
+        self.about.layout.display = "none" if self.state.result is None else None
         set_class(self, "dp-has-result", self.state.result is not None)
 
     def _fold(self, change: Any) -> None:
         with self.state.acting():
             if change.new:
-                self._sidebar.children = [self.setup]
+                self.about.value = False
+                self._build_setup()
             set_class(self, "dp-unfolded", change.new)
+
+    def _open_notes(self, change: Any) -> None:
+        if change.new:
+            self.toggle.value = False
+        set_class(self, "dp-with-notes", change.new)
+
+    def _show_samples(self) -> None:
+        if self.state.edge is not None:
+            self.tabs["plots"].bar.value = "Samples"
+
+
+def _tabs(state: State) -> dict[str, list[Tab]]:
+    def has_survival(_: Result) -> bool:
+        return state.own_origin is not None and state.own_origin.cox_models is not None
+
+    def has_edge_sets(result: Result) -> bool:
+        return not result.edge_sets.empty
+
+    def has_skipped(result: Result) -> bool:
+        return not result.skipped.empty
+
+    return {
+        "pathways": [
+            Tab("Pathways", tables.PathwayTable, "Every tested pathway, most significant first"),
+            Tab("All genes", tables.AllGenesTable, "Every gene, across its pathways"),
+            Tab("Edge sets", tables.EdgeSetTable, "The named sets of edges", has_edge_sets),
+        ],
+        "network": [
+            Tab("Network", Network, "The selected pathway's strongest changes"),
+            Tab("Heat maps", plots.Heatmaps, "Every pair of its genes, in both groups"),
+        ],
+        "genes": [
+            Tab("Genes", tables.GeneTable, "The genes of the selected pathway"),
+            Tab("Survival", tables.SurvivalTable, "Cox models of its key genes", has_survival),
+        ],
+        "edges": [
+            Tab("Edges", tables.EdgeTable, "The pairs of genes in the selected pathway"),
+            Tab("Across pathways", tables.GeneEdgeTable, "The selected gene's edges everywhere"),
+        ],
+        "plots": [
+            Tab("Overview", plots.Overview, "Each pathway's score against its significance"),
+            Tab("Expression", plots.ExpressionOverview, "Rewiring against change in expression"),
+            Tab("Samples", plots.EdgeSamples, "The samples behind the selected edge"),
+        ],
+        "notes": [
+            Tab("Notes", Notes, "What was done to the input, and what to cite"),
+            Tab("Python code", Code, "The code that reproduces what is on screen"),
+            Tab("Skipped", tables.SkippedTable, "The pathways that were not tested", has_skipped),
+        ],
+    }

@@ -12,23 +12,27 @@ from ipycytoscape import CytoscapeWidget, Graph
 from ipywidgets import widget_serialization
 
 from ..pl.detail import Detail
-from ..pl.graph import MAX_EDGES, differential_graph, usual_edge_count
-from .parts import Group, View, script, stylesheet
+from ..pl.graph import MAX_EDGES, usual_edge_count
+from ..pl.graph import Graph as Panel
+from ..pl.network_figure import network_spec
+from ..pl.panels import network_panels
+from ..pl.spec import Spec
+from .parts import Group, Illustrator, script, stylesheet
 from .state import State
 
 
-class Drawing(View):
+class Drawing(Illustrator):
     """The network's elements, with the heading, slider and legend around the canvas."""
 
-    _esm = script("network")
+    _esm = script("figures", "canvas", "network")
     _css = stylesheet("network")
-    actions = ("clear", "limit")
+    actions = ("clear", "limit", "look", "describe", "send_library")
 
     scene = t.Dict().tag(sync=True)
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "dp-drawing")
-        self.follow(self._draw, "result", "pathway", "pair", "n_edges", "gene", "edge")
+        self.follow(self._draw, "result", "pathway", "pair", "n_edges", "view", "gene", "edge")
 
     def clear(self) -> None:
         with self.state.hold_trait_notifications():
@@ -37,20 +41,32 @@ class Drawing(View):
     def limit(self, n_edges: int) -> None:
         self.state.n_edges = n_edges
 
+    def look(self, view: str) -> None:
+        self.state.view = view
+
+    def describe(self) -> Spec:
+        """Return the drawing as a plotly figure, which unlike the canvas can be saved as SVG."""
+        detail = self.state.detail
+        return {} if detail is None else network_spec(detail, self._panels(detail))
+
+    def _panels(self, detail: Detail) -> list[Panel]:
+        state = self.state
+        return network_panels(detail, state.view, state.n_edges, state.gene, state.edge)
+
     def _draw(self) -> None:
         state, detail = self.state, self.state.detail
         if detail is None:
             self.scene = {}
             return
-        n_edges = state.n_edges or usual_edge_count(detail)
         self.scene = {
-            **asdict(differential_graph(detail, n_edges, state.gene, state.edge)),
+            "panels": list(map(asdict, self._panels(detail))),
+            "view": state.view,
             "title": detail.pathway,
             "url": _web_page(detail),
             "colours": list(detail.colours.items()),
             "gene": state.gene,
             "edge": state.edge,
-            "edgeCount": n_edges,
+            "edgeCount": state.n_edges or usual_edge_count(detail),
             "edgeLimit": min(MAX_EDGES, len(detail.edges)),
         }
 
@@ -61,7 +77,7 @@ class Canvas(CytoscapeWidget):
 
 
 class Network(Group):
-    """The selected pathway's differential network. A click selects a gene or an edge.
+    """The selected pathway's network. A click selects a gene or an edge.
 
     It is drawn as `dw.pl.network` describes.
     """

@@ -4,17 +4,24 @@ from collections.abc import Callable, Iterable
 from contextlib import ExitStack
 from functools import cached_property
 from importlib.resources import files
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from threading import Thread
 from typing import Any, ClassVar
 
 import ipywidgets as w
+import traitlets as t
 from anywidget import AnyWidget
 
-from .state import State
+from ..pl.config import CONFIG
+from .state import State, in_plain_words
+
+CHUNK_BYTES = 4 * 2**20  # Jupyter's server drops a connection that sends it more than 10 MiB.
 
 
-def script(name: str) -> str:
+def script(*names: str) -> str:
     """Return a widget's module. It cannot import files, so the shared helpers go before it."""
-    return _read("dom.js") + _read(f"{name}.js")
+    return "".join(_read(f"{name}.js") for name in ("dom", *names))
 
 
 def stylesheet(*names: str) -> str:
@@ -42,10 +49,27 @@ class Part(w.DOMWidget):
     def _on_close(self) -> ExitStack:
         return ExitStack()
 
+    @cached_property
+    def _watches(self) -> dict[tuple[Callable[[], None], tuple[str, ...]], Any]:
+        """What it follows, each with the function that stops that, or with None while it rests."""
+        return {}
+
     def follow(self, callback: Callable[[], None], *names: str) -> None:
-        self._on_close.callback(self.state.watch(callback, *names))
+        self._watches[callback, names] = self.state.watch(callback, *names)
+
+    def set_awake(self, awake: bool) -> None:
+        """Stop following the state, as a hidden part may, or catch up with it."""
+        for (callback, names), stop in list(self._watches.items()):
+            if awake and stop is None:
+                self.follow(callback, *names)
+            elif not awake and stop is not None:
+                self._watches[callback, names] = stop()
+        for child in getattr(self, "children", ()):
+            if isinstance(child, Part):
+                child.set_awake(awake)
 
     def close(self) -> None:
+        self.set_awake(False)
         self._on_close.close()
         super().close()
 
@@ -75,10 +99,50 @@ class View(Part, AnyWidget):
         self._on_close.callback(discard, self.layout)
         self.on_msg(self._receive)
 
-    def _receive(self, _: object, message: dict[str, Any], buffers: object) -> None:
+    def _receive(self, _: object, message: dict[str, Any], buffers: list[Any]) -> None:
         if message.get("action") in self.actions:
+            reply = {"request": message.get("request"), "failed": True}
             with self.state.acting():
-                getattr(self, message["action"])(*message["arguments"])
+                answer = getattr(self, message["action"])(*message["arguments"], *buffers)
+                reply |= {"failed": False, "answer": answer}
+            if reply["request"] is not None:
+                self.send(reply)
+
+
+class Sender(View):
+    """A view that hands files to the browser."""
+
+    def hand_over(
+        self, request: str, stem: str, suffix: str, write: Callable[[Path], object]
+    ) -> Thread:
+        """Write a file in the background, and send it to the one view that asked for it."""
+
+        def work() -> None:
+            try:
+                with TemporaryDirectory(prefix="dnapath-") as folder:
+                    write(path := Path(folder, f"export{suffix}"))
+                    with path.open("rb") as file:
+                        while chunk := file.read(CHUNK_BYTES):
+                            self.send({"request": request, "more": True}, [chunk])
+            except Exception as error:
+                self.state.error = in_plain_words(error)
+                self.send({"request": request, "failed": True})
+            else:
+                self.send({"request": request, "answer": stem[:100] + suffix})
+
+        thread = Thread(target=work, daemon=True)
+        thread.start()
+        return thread
+
+
+class Illustrator(View):
+    """A view that needs plotly.js, which a page asks for once, when it first has a use for it."""
+
+    config = t.Dict(CONFIG).tag(sync=True)
+
+    def send_library(self) -> None:
+        library = files("plotly") / "package_data" / "plotly.min.js"
+        self.send({"library": True}, [library.read_bytes()])
 
 
 def box(children: Iterable[w.Widget], *classes: str) -> w.Box:

@@ -10,9 +10,14 @@ from typing import Any
 import traitlets as t
 
 from ..errors import InputError
-from ..pl.detail import Detail, Pair, check_pair, pathway_detail
+from ..pl.detail import Detail, Pair, check_edge, check_gene, check_pair, pathway_detail
+from ..pl.edge_figure import can_adjust
 from ..pl.graph import MAX_EDGES
+from ..pl.panels import VIEW
 from ..results.result import Result
+from .filters import Filter
+from .preview import Preview
+from .recipes import Origin
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +39,14 @@ class State(t.HasTraits):
         The two groups on view.
     n_edges
         How many of the strongest edges the network draws; None is automatic.
+    view
+        What the network draws: ``"difference"``, ``"first"``, ``"second"`` or ``"both"``.
+    adjusted
+        Plot an edge's samples less what the pathway's other genes explain.
+    pathway_filter, gene_filter, edge_filter
+        The `Filter` of each kind of table.
+    origin, preview
+        How the result came about, and what the set-up's data look like. The set-up writes them.
     error
         What last went wrong, in plain words, or an empty string.
 
@@ -55,12 +68,20 @@ class State(t.HasTraits):
     edge = t.Any(None)
     pair = t.Any(None)
     n_edges = t.Int(None, allow_none=True, min=1, max=MAX_EDGES)
+    view = t.Unicode(VIEW.default)
+    adjusted = t.Bool(False)
+    pathway_filter = t.Instance(Filter, ())
+    gene_filter = t.Instance(Filter, ())
+    edge_filter = t.Instance(Filter, ())
+    origin = t.Instance(Origin, allow_none=True)
+    preview = t.Instance(Preview, allow_none=True)
     error = t.Unicode("")
 
     def __init__(self, result: Result | None = None) -> None:
         super().__init__()
         self._turn = RLock()
         self._detail = lru_cache(maxsize=1)(pathway_detail)
+        self._postponed: list[Callable[[], None]] | None = None
         self.result = result
 
     @property
@@ -69,6 +90,32 @@ class State(t.HasTraits):
         if self.result is None or self.pathway is None:
             return None
         return self._detail(self.result, self.pathway, self.pair)
+
+    @property
+    def shown_edge(self) -> Pair | None:
+        """The selected edge, or else the strongest of the selected gene or of the pathway."""
+        if self.edge is not None or (detail := self.detail) is None:
+            return self.edge
+        ends = detail.edges[["gene1", "gene2"]]
+        first, second = (ends[(ends == self.gene).any(axis=1)] if self.gene else ends).iloc[0]
+        return first, second
+
+    @property
+    def own_origin(self) -> Origin | None:
+        """The origin, unless the result has since been replaced from code."""
+        return self.origin if self.origin and self.origin.result is self.result else None
+
+    def go_to(self, pathway: str, *, gene: str | None = None, edge: object = None) -> None:
+        """Select a pathway and something in it, so that widgets draw only once."""
+        with self._turn:
+            self._postponed = postponed = []
+            try:
+                self.pathway = pathway
+                self.gene, self.edge = gene, edge
+            finally:
+                self._postponed = None
+                for callback in postponed:
+                    callback()
 
     def watch(self, callback: Callable[[], None], *names: str) -> Callable[[], None]:
         """Call back now and whenever the named traits change. Returns a function that stops it.
@@ -81,13 +128,19 @@ class State(t.HasTraits):
             nonlocal seen
             with self.acting():
                 values = [getattr(self, name) for name in names]
-                if values != seen:
+                if self._postponed is not None:
+                    self._postponed.append(on_change)
+                elif values != seen:
                     seen = values
                     callback()
 
         self.observe(on_change, list(names))
         on_change()
         return lambda: self.unobserve(on_change, list(names))
+
+    def reading(self) -> RLock:
+        """Take turns with other threads, and leave failures to the caller."""
+        return self._turn
 
     @contextmanager
     def acting(self) -> Iterator[None]:
@@ -103,20 +156,6 @@ class State(t.HasTraits):
             raise InputError("There is nothing to select yet. Press Run, or set state.result.")
         return self.result
 
-    def _member(self, gene: str) -> str:
-        result = self._required()
-        members = result.members(self.pathway) if self.pathway else []
-        if gene in members:
-            return gene
-        symbols = result.symbols[members]
-        named = symbols.index[symbols.str.upper() == str(gene).upper()]
-        if len(named) != 1:
-            raise InputError(
-                f"{gene!r} is not one gene of the pathway {self.pathway!r}. "
-                "See state.result.members(state.pathway)."
-            )
-        return named[0]
-
     @t.validate("pathway")
     def _check_pathway(self, proposal: Any) -> str | None:
         if proposal.value is not None:
@@ -125,17 +164,23 @@ class State(t.HasTraits):
 
     @t.validate("gene")
     def _check_gene(self, proposal: Any) -> str | None:
-        return None if proposal.value is None else self._member(proposal.value)
+        gene = proposal.value
+        return None if gene is None else check_gene(self._required(), self.pathway, gene)
 
     @t.validate("edge")
     def _check_edge(self, proposal: Any) -> Pair | None:
-        if proposal.value is None:
-            return None
-        ends = proposal.value if isinstance(proposal.value, tuple | list) else ()
-        genes = sorted(set(map(self._member, ends)))
-        if len(genes) != 2:
-            raise InputError(f"edge must be two different genes, not {proposal.value!r}.")
-        return genes[0], genes[1]
+        ends = proposal.value
+        return None if ends is None else check_edge(self._required(), self.pathway, ends)
+
+    @t.validate("view")
+    def _check_view(self, proposal: Any) -> str:
+        return VIEW.check(proposal.value)
+
+    @t.validate("adjusted")
+    def _check_adjusted(self, proposal: Any) -> bool:
+        if proposal.value and not can_adjust(self._required()):
+            raise InputError("Only a result of partial correlations has adjusted values.")
+        return proposal.value
 
     @t.validate("pair")
     def _check_pair(self, proposal: Any) -> Pair | None:
@@ -149,6 +194,8 @@ class State(t.HasTraits):
         names = [] if self.result is None else self.result.pathways.index
         with self.hold_trait_notifications():
             self.gene = self.edge = self.n_edges = None
+            self.adjusted = False
+            self.pathway_filter = self.gene_filter = self.edge_filter = Filter()
             self.pathway = next(iter(names), None)
             self.pair = None if self.result is None else self.result.groups[:2]
 

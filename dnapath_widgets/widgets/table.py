@@ -1,6 +1,9 @@
 """A table that sends one page at a time to the browser."""
 
+from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from threading import Thread
 from typing import Any, ClassVar
 
 import numpy as np
@@ -8,9 +11,11 @@ import pandas as pd
 import traitlets as t
 
 from ..results.contents import SIGNIFICANCE
+from ..results.result import Result
 from .columns import Column, cell_text
+from .filters import Filter
 from .paging import Mask, Pager, containing
-from .parts import View, script, stylesheet
+from .parts import Sender, script, stylesheet
 from .state import State
 
 
@@ -23,7 +28,7 @@ class Listing:
     scope: str = ""
 
 
-class Table(View):
+class Table(Sender):
     """The base of the tables. Each says what it lists, and which trait of the state it selects.
 
     Attributes
@@ -34,28 +39,34 @@ class Table(View):
 
     _esm = script("table")
     _css = stylesheet("table")
-    actions = ("search", "sort", "turn", "select", "step", "fit", "widen")
+    actions = ("search", "sort", "turn", "select", "step", "fit", "widen", "limit", "send_file")
 
     title: ClassVar[str]
-    prompt: ClassVar[str]
-    selects: ClassVar[str]
+    prompt: ClassVar[str] = "Search"
+    nothing: ClassVar[str] = "Nothing to list yet."
+    selects: ClassVar[str | None] = None
     key_columns: ClassVar[tuple[str, ...]]
     searched: ClassVar[tuple[str, ...]]
     listed_by: ClassVar[tuple[str, ...]]
     marked_by: ClassVar[tuple[str, ...]]
+    filtered_by: ClassVar[str | None] = None
 
     page = t.Dict(read_only=True).tag(sync=True)
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, "dp-panel", "dp-table", f"dp-{self.title.lower()}")
+        super().__init__(
+            state, "dp-panel", "dp-table", f"dp-{self.title.lower().replace(' ', '-')}"
+        )
         self._listing, self._pager = Listing(), Pager()
         self._text, self._sorted_by, self._descending = "", "", False
         self._source: list[Any] | None = None
-        self.follow(self._refresh, *dict.fromkeys((*self.listed_by, *self.marked_by)))
+        self._filter, self._kept = Filter(), np.empty(0, dtype=bool)
+        names = filter(None, (*self.listed_by, *self.marked_by, self.filtered_by))
+        self.follow(self._refresh, *dict.fromkeys(names))
 
     @property
     def rows(self) -> pd.DataFrame:
-        """The rows of all pages, as they are searched and sorted."""
+        """The rows of all pages, as they are filtered, searched and sorted."""
         return self._listing.rows.iloc[self._pager.rows]
 
     def search(self, text: str) -> None:
@@ -77,7 +88,26 @@ class Table(View):
 
     def select(self, key: Any) -> None:
         """Select a row by its pathway, gene or pair of genes."""
-        setattr(self.state, self.selects, key)
+        if self.selects:
+            setattr(self.state, self.selects, key)
+
+    def limit(self, fields: dict[str, Any]) -> None:
+        """Set the state's filter for this kind of table, from the fields of a `Filter`."""
+        if self.filtered_by:
+            setattr(self.state, self.filtered_by, Filter(**fields))
+
+    def send_file(self, request: str) -> Thread:
+        """Download `rows` as CSV, under the headings on screen and with the identifiers."""
+        headings = {column.name: column.heading for column in self._listing.columns}
+        headings |= {name: name for name in self.key_columns if name not in headings}
+        rows = self.rows[list(headings)].set_axis(list(headings.values()), axis=1)
+
+        def write(path: Path) -> None:
+            from ..exports.spreadsheets import csv_text
+
+            path.write_text(csv_text(rows), encoding="utf-8-sig", newline="")
+
+        return self.hand_over(request, f"{self.title} {self._listing.scope}".strip(), ".csv", write)
 
     def step(self, rows: int) -> None:
         """Move the selection down or up. If it is not on this page, take the page's first row."""
@@ -102,21 +132,39 @@ class Table(View):
         """Lift the scope."""
         self.state.gene = None
 
-    def _list(self) -> Listing:
+    def _list(self, result: Result) -> Listing:
         raise NotImplementedError
 
+    def _among(self, column: str, names: Iterable[str | None] | None) -> Mask:
+        """Mark the rows that have one of the names, or with None, all."""
+        values = self._listing.rows[column]
+        return np.ones(len(values), bool) if names is None else np.array(values.isin(names))
+
     def _marked(self) -> Mask:
-        raise NotImplementedError
+        chosen = [getattr(self.state, self.selects)] if self.selects else []
+        return self._among(self.key_columns[0], chosen)
+
+    def _passing(self, result: Result, kept: Filter) -> Mask:
+        return kept.within_limits(self._listing.rows)
 
     def _matching(self, text: str) -> Mask:
         return containing(self._listing.rows, self.searched, text)
 
     def _refresh(self) -> None:
         source = [getattr(self.state, name) for name in self.listed_by]
-        if source != self._source:
-            self._source, self._listing, self._text = source, self._list(), ""
+        result, relisted = self.state.result, source != self._source
+        kept = getattr(self.state, self.filtered_by) if self.filtered_by else self._filter
+        if relisted:
+            # Emptied first, so that a failure leaves no rows of another pathway on screen.
+            self._source, self._listing, self._text = source, Listing(), ""
+            with self.state.acting():
+                self._listing = Listing() if result is None else self._list(result)
+        if relisted or kept != self._filter:
+            self._filter, self._kept = kept, np.empty(0, dtype=bool)
+            if result is not None and len(self._listing.rows):
+                self._kept = self._passing(result, kept)
             self._arrange()
-        if self._listing.columns and (marked := self._marked()).any():
+        if len(self._kept) and (marked := self._marked() & self._kept).any():
             if self._pager.find(marked) is None:
                 self._text = ""
                 self._arrange()
@@ -126,7 +174,7 @@ class Table(View):
 
     def _arrange(self) -> None:
         rows = self._listing.rows
-        keep = self._matching(self._text) if len(rows) else np.empty(0, dtype=bool)
+        keep = self._kept & self._matching(self._text) if len(rows) else self._kept
         self._pager.arrange(keep, rows.get(self._sorted_by), self._descending)
 
     def _keys(self, rows: pd.DataFrame) -> list[Any]:
@@ -139,14 +187,15 @@ class Table(View):
             return []
         rows = self._listing.rows.iloc[visible]
         cells = rows[[column.name for column in self._listing.columns]].itertuples(index=False)
-        marks, found = self._marked()[visible].tolist(), (rows["padj"] <= SIGNIFICANCE).tolist()
+        marks = self._marked()[visible].tolist()
+        found = (rows.reindex(columns=["padj"])["padj"] <= SIGNIFICANCE).tolist()
         return [
             {"key": key, "cells": list(map(cell_text, row)), "selected": mark, "significant": sure}
             for key, row, mark, sure in zip(self._keys(rows), cells, marks, found, strict=True)
         ]
 
     def _show(self) -> None:
-        nothing = "Nothing matches. Try fewer letters." if self._text else "Nothing to list yet."
+        nothing = "No row passes the filter. Loosen it." if len(self._kept) else self.nothing
         page = {
             "title": self.title,
             "prompt": self.prompt,
@@ -158,6 +207,8 @@ class Table(View):
             "search": self._text,
             "sortedBy": self._sorted_by,
             "descending": self._descending,
-            "empty": nothing,
+            "empty": "Nothing matches. Try fewer letters." if self._text else nothing,
+            "filter": asdict(self._filter) if self.filtered_by else None,
+            "hasExpression": "de_pvalue" in self._listing.rows,
         }
         self.set_trait("page", page)

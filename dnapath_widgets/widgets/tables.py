@@ -1,9 +1,15 @@
 """The tables of pathways, genes and edges."""
 
 from contextlib import suppress
+from functools import lru_cache
+
+import pandas as pd
 
 from ..errors import InputError
-from .columns import edge_columns, gene_columns, pathway_columns
+from ..results.contents import SIGNIFICANCE
+from ..results.result import Result
+from . import columns
+from .filters import Filter
 from .paging import Mask
 from .table import Listing, Table
 
@@ -24,53 +30,78 @@ class PathwayTable(Table):
 
     title, prompt, selects = "Pathways", "Search by name or gene", "pathway"
     key_columns = searched = ("pathway",)
-    listed_by, marked_by = ("result",), ("pathway",)
+    listed_by, marked_by, filtered_by = ("result",), ("pathway",), "pathway_filter"
 
-    def _list(self) -> Listing:
-        result = self.state.result
-        if result is None:
-            return Listing()
+    def _list(self, result: Result) -> Listing:
         rows = result.pathways.reset_index()
-        return Listing(rows, pathway_columns(result, rows))
+        return Listing(rows, columns.pathway_columns(result, rows))
 
-    def _marked(self) -> Mask:
-        return (self._listing.rows["pathway"] == self.state.pathway).to_numpy(dtype=bool)
+    def _passing(self, result: Result, kept: Filter) -> Mask:
+        expressed = result.filter_pathways(**kept.expression).index if kept.expression else None
+        return super()._passing(result, kept) & self._among("pathway", expressed)
 
     def _matching(self, text: str) -> Mask:
         found = super()._matching(text)
         if text.strip() and self.state.result is not None:
             with suppress(InputError):
-                holders = self.state.result.pathways_with(text.strip())
-                found |= self._listing.rows["pathway"].isin(holders).to_numpy()
+                found |= self._among("pathway", self.state.result.pathways_with(text.strip()))
         return found
 
 
 class GeneTable(Table):
     """The genes of the selected pathway. It marks the selected gene, or else the edge's two."""
 
-    title, prompt, selects = "Genes", "Search", "gene"
+    title, selects = "Genes", "gene"
     key_columns, searched = ("gene",), ("gene", "label")
     listed_by, marked_by = ("result", "pathway", "pair"), ("gene", "edge")
+    filtered_by = "gene_filter"
 
-    def _list(self) -> Listing:
-        detail = self.state.detail
-        if detail is None:
+    def _list(self, result: Result) -> Listing:
+        if (detail := self.state.detail) is None:
             return Listing()
-        return Listing(detail.genes.reset_index(), gene_columns(detail))
+        return Listing(detail.genes.reset_index(), columns.gene_columns(detail))
+
+    def _passing(self, result: Result, kept: Filter) -> Mask:
+        expressed = _expressed_genes(result, kept) if kept.expression else None
+        return super()._passing(result, kept) & self._among("gene", expressed)
 
     def _marked(self) -> Mask:
         genes = self.state.edge or () if self.state.gene is None else [self.state.gene]
-        return self._listing.rows["gene"].isin(genes).to_numpy()
+        return self._among("gene", genes)
+
+
+@lru_cache(maxsize=1)
+def _expressed_genes(result: Result, kept: Filter) -> pd.Index:
+    return result.filter_genes(**kept.expression).index
+
+
+class AllGenesTable(GeneTable):
+    """Every gene, across its pathways. Selecting one opens the pathway where it is strongest."""
+
+    title, listed_by = "All genes", ("result",)
+
+    def select(self, key: str) -> None:
+        rows = self._listing.rows
+        self.state.go_to(rows.loc[rows["gene"] == key, "top_pathway"].item(), gene=key)
+
+    def _list(self, result: Result) -> Listing:
+        names = {"symbol": "label", "mean_score": "score", "min_padj": "padj"}
+        rows = result.gene_summary.rename(columns=names).reset_index()
+        return Listing(rows, columns.summary_columns(result))
+
+    def _marked(self) -> Mask:
+        return self._among("gene", [self.state.gene])
 
 
 class EdgeTable(Table):
     """The edges of the selected pathway, or of the selected gene within it."""
 
-    title, prompt, selects = "Edges", "Search", "edge"
+    title, selects = "Edges", "edge"
     key_columns, searched = ("gene1", "gene2"), ("gene1", "gene2", "label1", "label2", "change")
     listed_by, marked_by = ("result", "pathway", "pair", "gene"), ("edge",)
+    filtered_by = "edge_filter"
 
-    def _list(self) -> Listing:
+    def _list(self, result: Result) -> Listing:
         detail, gene = self.state.detail, self.state.gene
         if detail is None:
             return Listing()
@@ -78,8 +109,73 @@ class EdgeTable(Table):
         if gene is not None:
             rows = rows[(rows["gene1"] == gene) | (rows["gene2"] == gene)]
             scope = f"of {detail.genes.at[gene, 'label']}"
-        return Listing(rows, edge_columns(detail), scope)
+        return Listing(rows, columns.edge_columns(detail), scope)
 
     def _marked(self) -> Mask:
         rows, (first, second) = self._listing.rows, self.state.edge or (None, None)
         return ((rows["gene1"] == first) & (rows["gene2"] == second)).to_numpy()
+
+
+class GeneEdgeTable(EdgeTable):
+    """The selected gene's edges in all of its pathways. Selecting one opens its pathway."""
+
+    title, nothing = "Across pathways", "Select a gene to list its edges in all of its pathways."
+    key_columns, searched = ("pathway", "gene1", "gene2"), ("pathway", "partner")
+    listed_by, marked_by = ("result", "pair", "gene"), ("pathway", "edge")
+
+    def select(self, key: list[str]) -> None:
+        self.state.go_to(key[0], gene=self.state.gene, edge=key[1:])
+
+    def _list(self, result: Result) -> Listing:
+        detail, gene = self.state.detail, self.state.gene
+        if detail is None or gene is None:
+            return Listing()
+        rows, symbols = result.edges_of_gene(gene), result.symbols
+        rows["partner"] = rows["gene1"].mask(rows["gene1"] == gene, rows["gene2"]).map(symbols)
+        for name, group in zip(("before", "after"), detail.pair, strict=True):
+            rows[name] = rows[f"assoc{result.groups.index(group) + 1}"]
+        return Listing(rows, columns.partner_columns(detail), f"of {symbols[gene]}")
+
+    def _marked(self) -> Mask:
+        return super()._marked() & self._among("pathway", [self.state.pathway])
+
+
+class EdgeSetTable(Table):
+    """The named sets of edges, in each pathway that holds them. Selecting one opens that."""
+
+    title, selects, nothing = "Edge sets", "pathway", "No sets of edges were named in the set-up."
+    key_columns, searched = ("pathway",), ("edge_set", "pathway")
+    listed_by, marked_by = ("result",), ("pathway",)
+
+    def _list(self, result: Result) -> Listing:
+        return Listing(result.edge_sets, columns.edge_set_columns(result))
+
+
+class SkippedTable(Table):
+    """The pathways that were not tested, with the reasons."""
+
+    title, nothing = "Skipped", "Every pathway was tested."
+    key_columns, searched = ("pathway",), ("pathway", "reason")
+    listed_by, marked_by = ("result",), ()
+
+    def _list(self, result: Result) -> Listing:
+        return Listing(result.skipped.reset_index(), columns.SKIPPED)
+
+
+class SurvivalTable(Table):
+    """Cox models of the selected pathway's hubs, or its rewired genes, after a survival split."""
+
+    title, selects, nothing = "Survival", "gene", "This pathway has no hub or rewired gene."
+    key_columns, searched = ("gene",), ("gene", "label")
+    listed_by, marked_by = ("result", "origin", "pathway"), ("gene",)
+
+    def _list(self, result: Result) -> Listing:
+        detail, origin = self.state.detail, self.state.own_origin
+        if detail is None or origin is None or origin.cox_models is None:
+            return Listing()
+        genes = detail.genes
+        chosen = genes.index[(genes["padj"] <= SIGNIFICANCE) | genes.get("hub", False)]
+        if chosen.empty:
+            return Listing()
+        rows = origin.cox_models(chosen.tolist()).join(genes["label"])
+        return Listing(rows.rename_axis("gene").reset_index(), columns.SURVIVAL)

@@ -12,6 +12,7 @@ class Paragraphs(View):
     _esm = script("paragraphs")
     _css = stylesheet("texts")
 
+    title = t.Unicode().tag(sync=True)
     lines = t.List(t.Unicode()).tag(sync=True)
 
 
@@ -31,7 +32,8 @@ class Notes(Paragraphs):
     """What was compared and how, all that was done to the input, and what to cite."""
 
     def __init__(self, state: State) -> None:
-        super().__init__(state, "dp-notes")
+        super().__init__(state, "dp-panel", "dp-notes")
+        self.title = "Notes"
         self.follow(self._write, "result")
 
     def _write(self) -> None:
@@ -48,8 +50,26 @@ class Notes(Paragraphs):
         ]
 
 
+class DataPreview(View):
+    """The size of the set-up's data, their first values, and what was detected about them."""
+
+    _esm = script("preview")
+    _css = stylesheet("texts")
+
+    content = t.Dict().tag(sync=True)
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "dp-panel", "dp-detected")
+        self.follow(self._write, "preview")
+
+    def _write(self) -> None:
+        preview = self.state.preview
+        names = () if preview is None else ("size", "notes", "corner")
+        self.content = {name: getattr(preview, name) for name in names}
+
+
 class Alert(View):
-    """What last went wrong, until it is dismissed. It takes no room while all is well."""
+    """What last went wrong, or that Python has stopped. It takes no room while all is well."""
 
     _esm = script("alert")
     _css = stylesheet("texts")

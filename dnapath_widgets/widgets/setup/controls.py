@@ -1,6 +1,7 @@
 """The small pieces that the set-up's sections are made of."""
 
-from collections.abc import Callable, Iterable
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -24,6 +25,8 @@ class Hint(w.HTML):
 class Checklist(AnyWidget):
     """Boxes to tick. Each of the `items` has a ``name``, and may have a ``note`` and a ``colour``.
 
+    Its `value` is in the order of ticking.
+
     Unlike the descriptions of ipywidgets' boxes, its names are never typeset as mathematics.
     """
 
@@ -32,6 +35,23 @@ class Checklist(AnyWidget):
     label = t.Unicode().tag(sync=True)
     items = t.List(t.Dict()).tag(sync=True)
     value = t.List(t.Unicode()).tag(sync=True)
+
+
+class ColumnMenu(w.Dropdown):
+    """A menu of names, after a `blank` entry whose value is None, if it has one."""
+
+    def __init__(self, description: str, blank: str | None, tooltip: str | None = None) -> None:
+        super().__init__(description=description, tooltip=tooltip)
+        self._blank = [(blank, None)] if blank else []
+
+    def offer(self, names: Sequence[str]) -> None:
+        """List other names, and keep the choice if it is among them."""
+        previous = self.value
+        self.options = [*self._blank, *((name, name) for name in names)]
+        if previous in names:
+            self.value = previous
+        else:
+            self.index = 0 if self.options else None
 
 
 class Section(w.Box):
@@ -49,10 +69,38 @@ class Section(w.Box):
 
     def count_edits(self, *controls: w.Widget) -> None:
         for control in controls:
-            control.observe(self._edited, "value")
+            control.observe(self._edited, "edits" if isinstance(control, Section) else "value")
 
     def _edited(self, _: object) -> None:
         self.edits += 1
+
+
+def fold(parts: Mapping[str, w.Widget]) -> w.Accordion:
+    return w.Accordion(list(parts.values()), titles=list(parts))
+
+
+def show_only(shown: object, among: Iterable[w.DOMWidget]) -> None:
+    for widget in among:
+        widget.layout.display = None if widget is shown and widget.children else "none"
+
+
+def named_lists(text: str, unnamed: str) -> dict[str, str]:
+    """Split text at the lines that start with a name and a colon.
+
+    Examples
+    --------
+    >>> named_lists("HGNC:11998\\nRepair: BRCA1\\nATM", "Mine")
+    {'Mine': 'HGNC:11998', 'Repair': 'BRCA1\\nATM'}
+    """
+    lists: dict[str, str] = {}
+    name = unnamed
+    for line in text.splitlines():
+        # An identifier may hold a colon too, but then digits follow it at once.
+        if heading := re.match(r"\s*(\S.*?)\s*:(?!\d)", line):
+            name, line = heading[1], line[heading.end() :]
+        if line.strip():
+            lists[name] = f"{lists.get(name, '')}\n{line.strip()}".strip()
+    return lists
 
 
 def on_value(control: w.Widget, callback: Callable[[], None]) -> None:

@@ -9,11 +9,13 @@ from typing import Any
 
 import traitlets as t
 
-from ...analysis.compare import compare
-from ...analysis.plan import Plan, plan
-from ...wording import counted
+from ...analysis.plan import Plan
+from ...wording import counted, roughly
 from ..parts import View, script, stylesheet
+from ..preview import Preview
 from ..state import State, in_plain_words
+from .job import Job
+from .loading import NotReadyError
 
 # The server drops messages that come too fast, and the last one is the one that matters.
 SECONDS_BETWEEN_UPDATES = 0.09
@@ -28,6 +30,8 @@ class Runner(View):
         How many pathways the set-up would test, and in what time.
     problem
         Why the set-up cannot run, or an empty string.
+    waiting
+        The set-up awaits the user or a file, as `outlook` then says.
     outcome
         How the last run ended, if it gave no result.
     """
@@ -41,11 +45,17 @@ class Runner(View):
     outlook = t.Unicode().tag(sync=True)
     estimate = t.Unicode().tag(sync=True)
     problem = t.Unicode().tag(sync=True)
+    waiting = t.Bool(False).tag(sync=True)
     outcome = t.Unicode().tag(sync=True)
 
-    def __init__(self, state: State, keywords: Callable[[], dict[str, Any]]) -> None:
+    def __init__(
+        self,
+        state: State,
+        job: Callable[[], Job],
+        preview: Callable[[Plan | None], Preview | None],
+    ) -> None:
         super().__init__(state, "dp-runner")
-        self._keywords = keywords
+        self._job, self._preview = job, preview
         self._cancelled, self._outdated = Event(), Event()
         # Apart, because the first estimate compiles the kernels, and no check should wait for it.
         self._checker, self._estimator = ThreadPoolExecutor(1), ThreadPoolExecutor(1)
@@ -55,17 +65,19 @@ class Runner(View):
         """Find out in the background what the set-up would do, and drop earlier checks."""
         self._outdated.set()
         self._outdated = Event()
-        self._announce(self._outdated, outlook="Checking…", estimate="", problem="", outcome="")
+        self._announce(
+            self._outdated, outlook="Checking…", estimate="", problem="", outcome="", waiting=False
+        )
         return self._checker.submit(self._check, self._outdated)
 
     def run(self) -> Thread | None:
         """Start the comparison, unless one is running. Join the thread to wait for it."""
         if self.running:
             return None
-        keywords, self._cancelled = self._keywords(), Event()
+        job, self._cancelled = self._job(), Event()
         self.state.error = ""
         self._announce(self._cancelled, running=True, progress=0, outcome="")
-        thread = Thread(target=self._run, args=(keywords, self._cancelled), daemon=True)
+        thread = Thread(target=self._run, args=(job, self._cancelled), daemon=True)
         thread.start()
         return thread
 
@@ -78,7 +90,9 @@ class Runner(View):
 
     def catch_up(self) -> None:
         """Send everything again: a page that is still loading misses updates."""
-        self.send_state(["running", "progress", "outlook", "estimate", "problem", "outcome"])
+        self.send_state(
+            ["running", "progress", "outlook", "estimate", "problem", "waiting", "outcome"]
+        )
 
     def _announce(self, dropped: Event, **traits: Any) -> None:
         with self.state.acting(), self.hold_sync():
@@ -89,25 +103,41 @@ class Runner(View):
     def _check(self, outdated: Event) -> None:
         if outdated.is_set():
             return
+        prepared = None
         try:
-            prepared = plan(**self._keywords())
+            with self.state.reading():
+                job = self._job()
+            prepared = job.plan()
+        except NotReadyError as error:
+            self._announce(outdated, outlook=str(error), waiting=True)
         except Exception as error:
             self._announce(outdated, outlook="", problem=in_plain_words(error))
         else:
             self._announce(outdated, outlook=_outlook(prepared))
             with suppress(RuntimeError):  # It was closed in the meantime.
-                self._estimator.submit(self._estimate, prepared, outdated)
+                n_jobs = job.keywords.get("n_jobs")
+                self._estimator.submit(self._estimate, prepared, n_jobs, outdated)
+        self._show_preview(prepared, outdated)
 
-    def _estimate(self, prepared: Plan, outdated: Event) -> None:
+    def _show_preview(self, prepared: Plan | None, outdated: Event) -> None:
+        try:
+            preview = None if outdated.is_set() else self._preview(prepared)
+        except Exception as error:
+            preview, self.state.error = None, in_plain_words(error)
+        with self.state.acting():
+            if not outdated.is_set():
+                self.state.preview = preview
+
+    def _estimate(self, prepared: Plan, n_jobs: int | None, outdated: Event) -> None:
         if outdated.is_set() or self.running:
             return
         try:
-            estimate = duration(prepared.seconds())
+            estimate = roughly(prepared.seconds(n_jobs))
         except Exception as error:
             estimate = in_plain_words(error)
         self._announce(outdated, estimate=estimate)
 
-    def _run(self, keywords: dict[str, Any], cancelled: Event) -> None:
+    def _run(self, job: Job, cancelled: Event) -> None:
         shown = monotonic()
 
         def report(done: int, total: int) -> None:
@@ -119,13 +149,13 @@ class Runner(View):
                 self._announce(cancelled, progress=done / total)
 
         try:
-            result = compare(**keywords, progress=report)
+            origin = job.run(report)
         except CancelledError:
             return
         except Exception as error:
             self._finish(cancelled, "The run failed.", error=in_plain_words(error))
         else:
-            self._finish(cancelled, "", result=result)
+            self._finish(cancelled, "", result=origin.result, origin=origin)
 
     def _finish(self, cancelled: Event, outcome: str, **changes: Any) -> None:
         with self.state.acting():
@@ -148,16 +178,3 @@ def _outlook(prepared: Plan) -> str:
         f"{counted(len(prepared.members), 'pathway')} {verb} the data{skipped}. "
         f"{counted(len(prepared.values), 'sample')} will be compared."
     )
-
-
-def duration(seconds: float) -> str:
-    """Round a time as people do.
-
-    Examples
-    --------
-    >>> duration(0.2), duration(200), duration(9000)
-    ('about 1 s', 'about 3 min', 'about 2.5 h')
-    """
-    if seconds < 90:
-        return f"about {max(1, round(seconds))} s"
-    return f"about {seconds / 60:.0f} min" if seconds < 5400 else f"about {seconds / 3600:.1f} h"

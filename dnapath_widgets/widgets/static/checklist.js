@@ -4,14 +4,14 @@ function render({ model, el }) {
   el.setAttribute("aria-label", model.get("label"));
   const boxes = () => [...el.querySelectorAll("input")];
 
-  function save() {
-    const ticked = boxes().filter((box) => box.checked);
-    model.set("value", ticked.map((box) => box.value));
+  function toggle({ target: { value, checked } }) {
+    const others = model.get("value").filter((name) => name !== value);
+    model.set("value", checked ? [...others, value] : others);
     model.save_changes();
   }
 
   function row(item) {
-    const box = element("input", { type: "checkbox", value: item.name, onchange: save });
+    const box = element("input", { type: "checkbox", value: item.name, onchange: toggle });
     box.checked = model.get("value").includes(item.name);
     const name = element("span", { title: item.name }, item.name);
     const note = element("small", {}, item.note);

@@ -50,3 +50,74 @@ function theme(node) {
   return { ink, muted, paper, line, accent, font: style.fontFamily };
 }
 
+/** Wait for the answer to a request, and for any bytes that come before it. Null if it failed. */
+function answerTo(model, request) {
+  const chunks = [];
+  return new Promise((resolve) => {
+    model.on("msg:custom", function listen(message, buffers) {
+      if (message.request !== request) return;
+      chunks.push(...(buffers ?? []));
+      if (message.more) return;
+      model.off("msg:custom", listen);
+      resolve(message.failed ? null : { answer: message.answer, chunks });
+    });
+  });
+}
+
+/** Call one of the Python widget's `actions`, and wait for what it returns. */
+function ask(model, action, values = [], buffers = []) {
+  const request = uniqueId();
+  model.send({ action, arguments: values, request }, undefined, buffers);
+  return answerTo(model, request);
+}
+
+function save(blob, name) {
+  const href = URL.createObjectURL(blob);
+  element("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
+
+async function download(model, ...values) {
+  const request = uniqueId();
+  act(model, "send_file", request, ...values);
+  const file = await answerTo(model, request);
+  if (file) save(new Blob(file.chunks), file.answer);
+}
+
+/** Show on a button that its work is under way. */
+async function busyWith(button, work) {
+  button.setAttribute("aria-busy", true);
+  try {
+    await work();
+  } finally {
+    button.removeAttribute("aria-busy");
+  }
+}
+
+/** A button, and a panel that it opens above all else, so that no frame cuts it off. */
+function popover(label, help, ...content) {
+  const panel = element("div", { class: "dp-popover", popover: "", id: uniqueId() }, ...content);
+  const button = element("button", { title: help, popovertarget: panel.id }, label);
+  panel.addEventListener("beforetoggle", () => {
+    const { top, bottom, right } = button.getBoundingClientRect();
+    const below = top < innerHeight / 2;
+    const [above, beneath] = [`${innerHeight - top + 4}px`, `${bottom + 4}px`];
+    const fromRight = `${Math.min(innerWidth - right, innerWidth - 290)}px`;
+    panel.style.inset = below ? `${beneath} ${fromRight} auto auto` : `auto ${fromRight} ${above} auto`;
+  });
+  return [button, panel];
+}
+
+/** A menu whose items are `[name, explanation, work]`. */
+function menu(label, help, items) {
+  const item = ([name, explanation, work]) => {
+    const onclick = () => {
+      panel.hidePopover();
+      busyWith(button, work);
+    };
+    return element("button", { onclick }, name, element("small", {}, explanation));
+  };
+  const [button, panel] = popover(label, help, ...items.map(item));
+  return element("span", { class: "dp-menu" }, button, panel);
+}
+

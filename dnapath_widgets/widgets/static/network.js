@@ -1,175 +1,67 @@
-const MARGIN = { x: 46, top: 26, bottom: 34 };
-const ROOMY = 6000; // Square pixels a gene, below which the drawing shrinks.
-
-function styles({ ink, muted, paper, accent, font }, scale) {
-  const size = (node) => scale * node.data("size");
-  const halo = { "underlay-color": accent, "underlay-opacity": 0.35, "underlay-padding": 6 };
-  return Object.entries({
-    node: {
-      width: size,
-      height: size,
-      "background-color": "data(colour)",
-      label: "data(label)",
-      color: ink,
-      "font-family": font,
-      "font-size": Math.max(9, 11 * scale),
-      "text-valign": "bottom",
-      "text-margin-y": 3,
-      "text-outline-color": paper,
-      "text-outline-width": 2,
-      "text-events": "yes",
-      "text-wrap": "ellipsis",
-      "text-max-width": 110,
-    },
-    "node[!linked][!rewired]": { "background-opacity": 0.45, color: muted },
-    "node[?rewired]": { "border-color": ink, "border-width": 3, "font-weight": "bold" },
-    edge: { width: (edge) => scale * edge.data("width"), "line-color": "data(colour)" },
-    "edge[!significant]": { opacity: 0.4 },
-    "node.faded": { opacity: 0.35 },
-    "edge.faded": { opacity: 0.08 },
-    ".chosen": halo,
-    "node.chosen": { "underlay-shape": "ellipse" },
-    ":active": { "overlay-opacity": 0 },
-    core: { "active-bg-opacity": 0 },
-  }).map(([selector, style]) => ({ selector, style }));
-}
-
-const nodeId = (gene) => JSON.stringify([gene]);
-const edgeId = (genes) => JSON.stringify(genes);
-
-function elements({ nodes = [], links = [], colours }) {
+function legend({ panels: [{ keys = [] } = {}] = [], colours }) {
   const colourOf = new Map(colours);
-  const wrap = (item, more) => ({ data: { ...item, colour: colourOf.get(item.group), ...more } });
-  return [
-    ...nodes.map((node) => wrap(node, { id: nodeId(node.gene) })),
-    ...links.map((link) => {
-      const [source, target] = link.genes.map(nodeId);
-      return wrap(link, { id: edgeId(link.genes), source, target });
-    }),
-  ];
-}
-
-/** Stretch the layout over the canvas, so that labels keep their size in any shape of it. */
-function fit(cy, el) {
-  const width = cy.width() - 2 * MARGIN.x;
-  const height = cy.height() - MARGIN.top - MARGIN.bottom;
-  if (width <= 0 || height <= 0) return;
-  const room = (width * height) / Math.max(cy.nodes().length, 1);
-  cy.style(styles(theme(el), Math.min(1.2, Math.max(0.6, Math.sqrt(room / ROOMY)))));
-  cy.viewport({ zoom: 1, pan: { x: MARGIN.x, y: MARGIN.top } });
-  cy.nodes().positions((node) => ({
-    x: (width * (1 + node.data("x"))) / 2,
-    y: (height * (1 - node.data("y"))) / 2,
-  }));
-}
-
-function highlight(cy, { gene, edge }) {
-  cy.elements().removeClass("chosen faded");
-  if (!gene && !edge) return;
-  const chosen = cy.getElementById(edge ? edgeId(edge) : nodeId(gene));
-  const near = edge ? chosen.connectedNodes() : chosen.neighborhood();
-  chosen.addClass("chosen");
-  cy.elements().not(chosen).not(near).addClass("faded");
-}
-
-/** Wait for ipycytoscape to start Cytoscape, which registers itself on its container. */
-async function findCanvas(el, signal) {
-  while (!signal.aborted) {
-    const cy = el.parentElement?.querySelector(".dp-canvas")?._cyreg?.cy;
-    if (cy) return cy;
-    await new Promise(requestAnimationFrame);
-  }
-}
-
-function describeOnHover(cy, tip) {
-  cy.on("mouseover", "node, edge", ({ target, renderedPosition: { x, y } }) => {
-    const canvas = cy.container();
-    tip.textContent = target.data("description");
-    tip.hidden = false;
-    const left = Math.max(0, Math.min(x + 12, cy.width() - tip.offsetWidth));
-    const top = y > cy.height() / 2 ? y - tip.offsetHeight - 14 : y + 14;
-    tip.style.translate = `${canvas.offsetLeft + left}px ${canvas.offsetTop + top}px`;
-    canvas.style.cursor = "pointer";
-  });
-  cy.on("mouseout remove", () => {
-    tip.hidden = true;
-    cy.container().style.cursor = "";
+  return keys.map(({ mark, text, help, group }) => {
+    const style = group === null ? null : `color: ${colourOf.get(group)}`;
+    return element("li", { title: help }, mark && element("i", { class: `dp-key-${mark}`, style }), text);
   });
 }
 
-async function feedCanvas({ model, el, signal }, tip) {
-  const cy = await findCanvas(el, signal);
-  if (!cy) return;
-  const canvas = cy.container();
-  canvas.setAttribute("role", "img");
-  let drawn;
-  follow(model, ["scene"], () => {
-    const scene = model.get("scene");
-    const wanted = elements(scene);
-    // A mere selection leaves the genes where the user has dragged them.
-    if (JSON.stringify(wanted) !== drawn) {
-      drawn = JSON.stringify(wanted);
-      cy.batch(() => {
-        cy.elements().remove();
-        cy.add(wanted);
-      });
-      fit(cy, el);
-    }
-    cy.batch(() => highlight(cy, scene));
-    canvas.setAttribute("aria-label", `Network of ${scene.title ?? "no pathway"}`);
+function viewButtons(model, { colours, view }) {
+  if (!colours) return [];
+  const group = ([name, colour]) => [`The associations in ${name}`, swatch(colour), name];
+  return Object.entries({
+    difference: ["What differs between the groups", "Difference"],
+    first: group(colours[0]),
+    second: group(colours[1]),
+    both: ["Both groups, side by side", "Both"],
+  }).map(([name, [title, ...label]]) => {
+    const onclick = () => act(model, "look", name);
+    return element("button", { title, onclick, "aria-pressed": name === view }, ...label);
   });
-  cy.on("tap", (event) => event.target === cy && act(model, "clear"));
-  describeOnHover(cy, tip);
-  // Cytoscape remembers where it is on the page, and notebooks move it without notice.
-  canvas.addEventListener("pointerenter", () => cy.resize(), { signal });
-  onResize(canvas, signal, () => fit(cy.resize(), el));
-  onThemeChange(signal, () => fit(cy, el));
 }
 
-function legend(colours = []) {
-  const key = (shape, text, help, colour) => {
-    const icon = element("i", { class: `dp-key-${shape}`, style: colour && `color: ${colour}` });
-    return element("li", { title: help }, icon, text);
-  };
-  const groups = colours.map(([group, colour]) => {
-    const help = `Edges that are stronger in ${group}, and genes that ${group} expresses more`;
-    return key("group", `Stronger, higher in ${group}`, help, colour);
-  });
-  if (!groups.length) return [];
-  return [
-    ...groups,
-    key("pale", "Pale: not significant", "Bold edges have an adjusted p-value of 0.05 or less"),
-    key("ring", "Rewired gene", "Its links differ, with an adjusted p-value of 0.05 or less"),
-    element("li", {}, "Width: score"),
-    element("li", {}, "Size: fold change"),
-  ];
+function panelTitles({ panels = [], colours }) {
+  const colourOf = new Map(colours);
+  const title = ({ title }) => element("span", {}, element("b", {}, swatch(colourOf.get(title)), title));
+  return panels.length > 1 ? panels.map(title) : [];
 }
 
 function render(context) {
   const { model, el } = context;
   const title = element("h2");
   const link = element("a", { target: "_blank", rel: "noopener noreferrer" }, "About ↗");
+  const saving = figureMenu(model, async () => {
+    const { title: name, view } = model.get("scene");
+    return { name, wide: view === "both", figure: (await ask(model, "describe"))?.answer };
+  });
   const slider = element("input", {
     type: "range",
     min: 1,
     onchange: () => act(model, "limit", slider.valueAsNumber),
   });
   const limit = element("label", { title: "How many of the strongest to draw" }, "Edges", slider);
-  const caption = element("p", { class: "dp-caption", role: "status" });
+  const views = element("div", { class: "dp-views", role: "group", "aria-label": "View" });
+  const caption = element("span", { role: "status" });
+  const titles = element("div", { class: "dp-panel-titles" });
   const keys = element("ul", { class: "dp-legend", "aria-label": "Legend" });
   const tip = element("div", { class: "dp-tip", hidden: "" });
-  el.replaceChildren(element("header", {}, title, link, limit), caption, keys, tip);
+  const controls = element("div", { class: "dp-caption" }, views, caption, limit);
+  el.replaceChildren(element("header", {}, title, link, saving), controls, titles, keys, tip);
 
   follow(model, ["scene"], () => {
     const scene = model.get("scene");
     title.textContent = title.title = scene.title ?? "Network";
-    caption.textContent = scene.caption ?? "Select a pathway to see its network.";
+    caption.textContent = scene.panels?.[0].caption ?? "Select a pathway to see its network.";
     link.hidden = !scene.url;
     link.href = scene.url ?? "";
-    limit.hidden = !scene.title;
+    limit.hidden = views.hidden = saving.hidden = !scene.title;
     slider.max = scene.edgeLimit ?? 1;
     slider.value = scene.edgeCount ?? 1;
-    keys.replaceChildren(...legend(scene.colours));
+    const focused = [...views.children].indexOf(document.activeElement);
+    views.replaceChildren(...viewButtons(model, scene));
+    views.children[focused]?.focus();
+    titles.replaceChildren(...panelTitles(scene));
+    keys.replaceChildren(...legend(scene));
   });
   feedCanvas(context, tip);
 }

@@ -1,7 +1,9 @@
 function render({ model, el }) {
-  el.setAttribute("aria-live", "polite");
+  const lines = element("div", { class: "dp-lines", "aria-live": "polite" });
+  const title = model.get("title");
+  el.replaceChildren(...(title ? [element("header", {}, element("h2", {}, title))] : []), lines);
   follow(model, ["lines"], () => {
-    el.replaceChildren(...model.get("lines").map((line) => element("p", {}, line)));
+    lines.replaceChildren(...model.get("lines").map((line) => element("p", {}, line)));
   });
 }
 

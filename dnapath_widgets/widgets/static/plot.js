@@ -1,75 +1,77 @@
 const RING_RADIUS = 8;
 
-/** Fetch plotly.js from the kernel, once for all plots of the page. */
-function loadPlotly(model) {
-  globalThis.dnapathPlotly ??= new Promise((resolve) => {
-    model.on("msg:custom", async (message, [bytes]) => {
-      const url = URL.createObjectURL(new Blob([bytes], { type: "text/javascript" }));
-      await import(url);
-      URL.revokeObjectURL(url);
-      resolve(globalThis.Plotly);
-    });
-    act(model, "send_library");
-  });
-  return globalThis.dnapathPlotly;
+function outline(trace, selected) {
+  if (trace.type === "heatmap") {
+    const cell = (x, y) => ({ xref: trace.xaxis, x0: x - 0.5, x1: x + 0.5, y0: y - 0.5, y1: y + 0.5 });
+    return [cell(...selected), cell(...selected.toReversed())];
+  }
+  const at = trace.customdata?.indexOf(selected) ?? -1;
+  if (at < 0) return [];
+  const anchor = { xanchor: trace.x[at], yanchor: trace.y[at] };
+  const box = { x0: -RING_RADIUS, x1: RING_RADIUS, y0: -RING_RADIUS, y1: RING_RADIUS };
+  return [{ type: "circle", xsizemode: "pixel", ysizemode: "pixel", ...anchor, ...box }];
 }
 
-function themed(layout, colours) {
-  const axis = (given) => ({
-    ...given,
-    title: { ...given?.title, standoff: 6, font: { size: 11 } },
-    gridcolor: colours.line,
-    ticklabelstandoff: 3,
-    automargin: true,
-  });
-  return {
-    ...layout,
-    xaxis: axis(layout.xaxis),
-    yaxis: axis(layout.yaxis),
-    font: { color: colours.muted, family: colours.font, size: 11 },
-    modebar: { bgcolor: colours.paper, color: colours.muted, activecolor: colours.ink },
-    margin: { l: 40, r: 10, t: 24, b: 34 },
-    paper_bgcolor: "transparent",
-    plot_bgcolor: "transparent",
-  };
+function shapes(model, colour) {
+  const [{ data = [], layout = {} }, selected] = [model.get("figure"), model.get("selected")];
+  const marks = selected === null ? [] : data.flatMap((trace) => outline(trace, selected));
+  const line = { color: colour, width: 2 };
+  return structuredClone([...(layout.shapes ?? []), ...marks.map((mark) => ({ ...mark, line }))]);
 }
 
-function rings(data, selected, colour) {
-  return data.flatMap((trace) => {
-    const at = trace.customdata?.indexOf(selected) ?? -1;
-    if (at < 0) return [];
-    const anchor = { xanchor: trace.x[at], yanchor: trace.y[at] };
-    const box = { x0: -RING_RADIUS, x1: RING_RADIUS, y0: -RING_RADIUS, y1: RING_RADIUS };
-    const pixels = { xsizemode: "pixel", ysizemode: "pixel" };
-    return [{ type: "circle", line: { color: colour, width: 2 }, ...anchor, ...box, ...pixels }];
+function surroundings(model) {
+  const [title, caption, name] = [element("h2"), element("span"), element("span")];
+  const box = element("input", { type: "checkbox", onchange: () => act(model, "flip", box.checked) });
+  const toggle = element("label", {}, box, name);
+  const row = element("div", { class: "dp-caption" }, caption, toggle);
+  const empty = element("p", { class: "dp-empty" });
+  const saving = figureMenu(model, () => {
+    const figure = model.get("figure");
+    return { name: model.get("title"), wide: figure.layout?.xaxis2, figure };
   });
+  follow(model, ["title", "caption", "switch", "figure"], () => {
+    const drawn = Boolean(model.get("figure").data);
+    title.textContent = title.title = model.get("title");
+    caption.textContent = caption.title = model.get("caption");
+    [name.textContent, toggle.title, box.checked] = model.get("switch");
+    toggle.hidden = !model.get("switch").length;
+    row.hidden = !drawn || !caption.textContent;
+    saving.hidden = !drawn;
+    empty.textContent = drawn ? "" : model.get("empty");
+  });
+  return [element("header", {}, title, saving), row, empty];
 }
 
 function render({ model, el, signal }) {
   const plot = element("div");
-  el.replaceChildren(plot);
+  const frame = element("div", { class: "dp-frame" }, plot);
+  el.replaceChildren(...surroundings(model), frame);
   let Plotly;
   let stale = true;
-  const shapes = () => rings(model.get("figure").data ?? [], model.get("selected"), theme(el).ink);
 
   async function draw() {
-    if (!el.clientHeight || !(plot.data || model.get("figure").data)) return;
+    plot.hidden = !model.get("figure").data;
+    if (!frame.clientHeight || plot.hidden) return;
     Plotly = await loadPlotly(model);
-    const size = { width: el.clientWidth, height: el.clientHeight };
-    if (signal.aborted || !size.height) return;
+    const size = { width: frame.clientWidth, height: frame.clientHeight };
+    if (signal.aborted || !size.height || plot.hidden) return;
     if (!stale) return Plotly.relayout(plot, size);
     stale = false;
     // Plotly writes into what it is given.
-    const { data = [], layout = {} } = structuredClone(model.get("figure"));
+    const { data, layout } = structuredClone(model.get("figure"));
     const config = {
       ...model.get("config"),
       responsive: false, // It follows only the window, whereas `onResize` follows the panel.
       typesetMath: false,
-      modeBarButtons: [["toImage", "resetScale2d"]],
+      displayModeBar: false,
     };
-    const complete = { ...themed(layout, theme(el)), ...size, shapes: shapes() };
-    await Plotly.newPlot(plot, data, complete, config);
-    plot.on("plotly_click", ({ points }) => act(model, "select", points[0].customdata));
+    const [colours, first] = [theme(el), !plot.data];
+    const complete = { ...themed(layout, colours, 11), ...size, shapes: shapes(model, colours.ink) };
+    await Plotly.react(plot, data, complete, config);
+    if (!first) return;
+    plot.on("plotly_click", ({ points: [point] }) =>
+      act(model, "select", point.customdata ?? point.pointNumber),
+    );
   }
 
   function redraw() {
@@ -78,9 +80,11 @@ function render({ model, el, signal }) {
   }
 
   model.on("change:figure", redraw);
-  model.on("change:selected", () => stale || Plotly.relayout(plot, { shapes: shapes() }));
+  model.on("change:selected", () => {
+    if (!stale) Plotly.relayout(plot, { shapes: shapes(model, theme(el).ink) });
+  });
   onThemeChange(signal, redraw);
-  onResize(el, signal, draw);
+  onResize(frame, signal, draw);
   signal.addEventListener("abort", () => Plotly?.purge(plot));
 }
 

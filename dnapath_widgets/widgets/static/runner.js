@@ -1,20 +1,22 @@
-const TRAITS = ["running", "progress", "outlook", "estimate", "problem", "outcome"];
+const TRAITS = ["running", "progress", "outlook", "estimate", "problem", "outcome", "waiting"];
 
 function render({ model, el }) {
-  const run = element("button", { class: "dp-run", onclick: () => act(model, "run") }, "Run");
-  const cancel = element("button", { onclick: () => act(model, "cancel") }, "Cancel");
+  // Cancel takes Run's place, where the second click of a double click would land.
+  const once = (action) => (event) => event.detail < 2 && act(model, action);
+  const run = element("button", { class: "dp-run", onclick: once("run") }, "Run");
+  const cancel = element("button", { onclick: once("cancel") }, "Cancel");
   const bar = element("progress", { max: 1, "aria-label": "Progress of the run" });
   const status = element("p", { role: "status" });
   const aside = element("span");
   el.replaceChildren(status, element("div", {}, run, cancel, bar, aside));
 
   follow(model, TRAITS, () => {
-    const [running, progress, outlook, estimate, problem, outcome] = TRAITS.map((name) =>
+    const [running, progress, outlook, estimate, problem, outcome, waiting] = TRAITS.map((name) =>
       model.get(name),
     );
     const hadFocus = [run, cancel].includes(document.activeElement);
     run.hidden = running;
-    run.disabled = Boolean(problem);
+    run.disabled = Boolean(problem) || waiting;
     cancel.hidden = bar.hidden = !running;
     if (hadFocus) (running ? cancel : run).focus();
     // Without a value the bar shows activity, which is all that is known at the start.

@@ -9,7 +9,8 @@ const KEYS = {
   Home: ["turn", -FAR],
 };
 
-const ofColumn = (column) => ({ class: `dp-${column.kind}`, "data-column": column.name });
+const CLASSES = { phrase: "dp-name dp-phrase", name: "dp-name", word: "dp-word", number: "dp-number" };
+const ofColumn = (column) => ({ class: CLASSES[column.kind], "data-column": column.name });
 
 /** A click sorts one way, the next the other way, and a third restores the first order. */
 function heading(model, column) {
@@ -32,7 +33,7 @@ function heading(model, column) {
 function bodyRow(model, row, id, index) {
   const { columns } = model.get("page");
   const cells = row.cells.map((text, i) => {
-    const title = columns[i].kind === "name" ? text : null;
+    const title = columns[i].kind === "number" ? null : text;
     return element("td", { title, ...ofColumn(columns[i]) }, text);
   });
   const onclick = () => act(model, "select", row.key);
@@ -40,7 +41,55 @@ function bodyRow(model, row, id, index) {
   return element("tr", { id, onclick, "data-significant": row.significant, ...aria }, ...cells);
 }
 
-function pager(model) {
+function filterPanel(model) {
+  const number = (more) => element("input", { type: "number", min: 0, step: "any", placeholder: "any", ...more });
+  const tick = () => element("input", { type: "checkbox" });
+  const fields = {
+    max_padj: number({ max: 1 }),
+    min_score: number(),
+    highly_expressed: tick(),
+    differentially_expressed: tick(),
+  };
+  const row = (name, text, title) => element("label", { title }, text, fields[name]);
+  const expression = [
+    row("highly_expressed", "Highly expressed", "Among the more highly expressed half of all tested"),
+    row("differentially_expressed", "Differentially expressed", "With an expression p-value of 0.05 or less"),
+  ];
+  const [button, panel] = popover(
+    "Filter",
+    "Keep only some rows",
+    row("max_padj", "Adjusted p at most", "For pathways, the false discovery rate"),
+    row("min_score", "Score at least", "By its size, whatever its sign"),
+    ...expression,
+    element("button", { onclick: () => act(model, "limit", {}) }, "Clear"),
+  );
+  const read = (input) =>
+    input.type === "checkbox" ? input.checked : input.value === "" ? null : input.valueAsNumber;
+  panel.addEventListener("input", () => {
+    const inputs = Object.entries(fields);
+    if (!inputs.every(([, input]) => input.validity.valid)) return;
+    act(model, "limit", Object.fromEntries(inputs.map(([name, input]) => [name, read(input)])));
+  });
+  follow(model, ["page"], () => {
+    const { filter, hasExpression } = model.get("page");
+    const count = Object.values(filter ?? {}).filter((value) => value !== null && value !== false).length;
+    button.hidden = !filter;
+    button.textContent = count ? `Filter (${count})` : "Filter";
+    button.classList.toggle("dp-active", count > 0);
+    for (const label of expression) label.hidden = !hasExpression;
+    for (const [name, input] of Object.entries(fields)) {
+      if (input === document.activeElement) continue;
+      input[input.type === "checkbox" ? "checked" : "value"] = filter?.[name] ?? "";
+    }
+  });
+  button.classList.add("dp-tool");
+  return [button, panel];
+}
+
+function footer(model) {
+  const onclick = () => busyWith(csv, () => download(model));
+  const title = "Download all pages, as filtered and sorted";
+  const csv = element("button", { class: "dp-tool", title, onclick }, "CSV");
   const button = (label, symbol, pages) =>
     element("button", { "aria-label": label, onclick: () => act(model, "turn", pages) }, symbol);
   const [back, on] = [button("Previous page", "‹", -1), button("Next page", "›", 1)];
@@ -51,10 +100,11 @@ function pager(model) {
       count.toLocaleString("en"),
     );
     range.textContent = total ? `${first}–${last} of ${all}` : "";
+    csv.hidden = !total;
     back.disabled = start === 0;
     on.disabled = start + rows.length >= total;
   });
-  return element("footer", {}, range, back, on);
+  return element("footer", {}, range, ...filterPanel(model), csv, back, on);
 }
 
 function header(model) {
@@ -84,7 +134,7 @@ function render({ model, el, signal }) {
   const grid = element("table", { role: "grid", tabindex: 0, "aria-label": label }, head, body);
   const empty = element("p", { class: "dp-empty" });
   const frame = element("div", { class: "dp-rows" }, grid, empty);
-  el.replaceChildren(header(model), frame, pager(model));
+  el.replaceChildren(header(model), frame, footer(model));
   // Keeps JupyterLab from taking the arrow keys to move between cells.
   el.dataset.lmSuppressShortcuts = true;
 

@@ -1,0 +1,172 @@
+"""Where the set-up's pathways come from."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping
+from functools import partial
+from typing import Any
+
+import ipywidgets as w
+
+from ...data.databases import hallmark, wikipathways
+from ...data.gene_sets import read_pathways
+from ...data.identifiers import HUMAN
+from ...data.pathways import Pathways, as_pathways
+from ...data.reactome import reactome
+from ...data.species import SPECIES
+from ...errors import InputError
+from ...wording import counted
+from ..recipes import Made, make, source
+from ..state import State
+from .controls import fold, named_lists
+from .loading import Fixed, NotReadyError, Source, SourceSection
+from .options import OptionSection, options_of
+from .upload import Upload
+
+DATABASES: dict[str, Callable[..., Pathways]] = {
+    "Reactome, current": reactome,
+    "WikiPathways": wikipathways,
+    "MSigDB Hallmark": hallmark,
+}
+SIZES = {
+    "min_genes": "Leave out Reactome's pathways that list fewer genes.",
+    "max_genes": "Leave out those that list more.",
+    "merge": "Merge those that differ in no more than this share of their genes.",
+}
+SIMULATED = "The simulation's pathways"
+
+
+class Bundled(Source):
+    def __init__(self) -> None:
+        super().__init__()
+        self.sizes = OptionSection(options_of(reactome, SIZES), while_typing=False)
+        self.count_edits(self.sizes)
+
+    def prepare(self) -> Callable[[], Made]:
+        return partial(make, "pathways", reactome, **self.sizes.keywords())
+
+
+class Database(Source):
+    """Nothing is fetched until the button is pressed."""
+
+    doing = "Downloading the pathways…"
+
+    def __init__(self, sizes: OptionSection) -> None:
+        self.database = w.Dropdown(options=list(DATABASES), description="Database")
+        self.species = _species_menu()
+        self.button = w.Button(description="Download", tooltip="Fetch it once, and keep it")
+        super().__init__([self.database, self.species, self.button])
+        self._sizes, self._confirmed = sizes, ("", "")
+        self.button.on_click(self._confirm)
+        self.count_edits(self.database, self.species)
+
+    def prepare(self) -> Callable[[], Made]:
+        if self._confirmed != (self.database.value, self.species.value):
+            raise NotReadyError("Press Download to fetch the pathways. No data of yours are sent.")
+        load = DATABASES[self.database.value]
+        keywords = {"download": True, **self._sizes.keywords()} if load is reactome else {}
+        return partial(make, "pathways", load, self.species.value, **keywords)
+
+    def _confirm(self, _: object) -> None:
+        self._confirmed = self.database.value, self.species.value
+        self.edits += 1
+
+
+class File(Source):
+    doing = "Reading the pathways…"
+
+    def __init__(self, state: State) -> None:
+        help = "GMT, GMX, a table of pathways and genes, or one of Reactome's mapping files"
+        self.file = Upload(state, "Pathway file", help)
+        self.species = _species_menu()
+        self.sheet = w.Text(description="Sheet", placeholder="The first", continuous_update=False)
+        folded = fold({"Species and sheet": w.VBox([self.species, self.sheet])})
+        super().__init__([self.file, folded])
+        self.count_edits(self.file, self.species, self.sheet)
+
+    def prepare(self) -> Callable[[], Made]:
+        if not self.file.value:
+            raise NotReadyError("Choose a file of pathways, such as a GMT file.")
+        keywords = {} if self.species.value == HUMAN else {"species": self.species.value}
+        keywords |= {"sheet": sheet} if (sheet := self.sheet.value.strip()) else {}
+        return partial(make, "pathways", read_pathways, self.file.value[0], **keywords)
+
+
+class Pasted(Source):
+    def __init__(self) -> None:
+        example = "SYK, LCK, ZAP70, LAT, FYN\nor a line for each set:\nRepair: BRCA1 TP53 ATM …"
+        self.text = w.Textarea(description="Genes", placeholder=example, rows=4)
+        super().__init__([self.text])
+        self.count_edits(self.text)
+
+    def prepare(self) -> Callable[[], Made]:
+        lists = named_lists(self.text.value, "My genes")
+        if not lists:
+            raise NotReadyError("Paste a list of genes.")
+        sets = {name: re.findall(r"[^\s,;]+", text) for name, text in lists.items()}
+        return partial(make, "pathways", Pathways, sets)
+
+
+class PathwaySection(SourceSection):
+    def __init__(self, state: State, pathways: Mapping[str, Iterable[Any]] | None) -> None:
+        self.bundled, self.file, self.pasted = Bundled(), File(state), Pasted()
+        self.database = Database(self.bundled.sizes)
+        self._study = Made(None, "None")
+        sources: dict[str, Source] = {SIMULATED: Fixed(self._simulated)}
+        if pathways is not None:
+            note = "# `pathways` are those given to dw.explore."
+            given = Made(as_pathways(pathways), "pathways", (note,))
+            if not isinstance(pathways, Pathways):
+                given = given.then(given.value, "dw.Pathways(pathways)")
+            sources["Your pathways"] = Fixed(lambda: given)
+        sources |= {
+            reactome(merge=None).source: self.bundled,
+            "Download a database": self.database,
+            "Upload a file": self.file,
+            "Paste a gene list": self.pasted,
+            "None: all genes as one network": Fixed(lambda: Made(None, "None")),
+        }
+        self.search = w.Text(
+            description="Search",
+            placeholder="Words in their names",
+            tooltip="Test only the pathways with these words in their names",
+        )
+        super().__init__(state, "Pathways", "From", sources, self.search)
+        self.search.observe(self._searched, "value")
+        self.offer_simulated(None)
+
+    def offer_simulated(self, study: Made | None) -> None:
+        """Put a simulation's own pathways first, or with None, take them away."""
+        names = tuple(self.sources)[study is None :]
+        self._study = study or self._study
+        if self.menu.options != names:
+            self.search.value = ""
+            self.menu.options = names
+            self.menu.index = 0
+        elif self.menu.value == SIMULATED:
+            self.reload()
+
+    def keywords(self) -> dict[str, Any]:
+        made, text = self.made, self.search.value.strip()
+        if made.value is not None and text:
+            made = made.then(made.value.search(text), f"pathways.search({source(text)})")
+            if not made.value:
+                raise InputError(f"No pathway's name has “{text}”. Try fewer words.")
+        return {"pathways": made}
+
+    def _simulated(self) -> Made:
+        return self._study.then(self._study.value.pathways, "study.pathways", "pathways")
+
+    def _searched(self, _: object) -> None:
+        self._settle(self._latest, self._outcome)
+
+    def _describe(self, value: Pathways | None) -> str:
+        self.search.layout.display = "none" if value is None else None
+        if value is None:
+            return "Suits a panel of genes, not a whole genome."
+        text = self.search.value.strip()
+        return (f"{len(value.search(text)):,} of " if text else "") + counted(len(value), "pathway")
+
+
+def _species_menu() -> w.Dropdown:
+    names = [(entry.common_name.capitalize(), name) for name, entry in SPECIES.items()]
+    return w.Dropdown(options=names, description="Species")
