@@ -36,7 +36,8 @@ def methods_paragraph(result: Result) -> tuple[str, list[str]]:
         f"{cite(legend.citation)} in dnapath_widgets {result.version}.",
         _pathways(result),
         *_adjustment(parameters),
-        f"Association was measured by {legend.association}{_own_options(parameters)}.",
+        f"Association was measured by {legend.association}.",
+        *_own_options(parameters),
         f"The edges' differences were combined into scores for genes and pathways by "
         f"{_norm(parameters)} {cite(DNAPATH.citation)}.",
     ]
@@ -74,20 +75,20 @@ def _pathways(result: Result) -> str:
         return "All genes were treated as one network."
     limits = result.parameters
     return (
-        f"Pathways were taken from {result.legend.pathway_source}, and tested if "
+        f"Pathways ({result.legend.pathway_source}) were tested if "
         f"{limits['min_genes']:,} to {limits['max_genes']:,} of their genes, and at least "
         f"{limits['min_coverage']:.0%} of them, had been measured."
     )
 
 
-def _own_options(parameters: dict[str, Any]) -> str:
+def _own_options(parameters: dict[str, Any]) -> list[str]:
     """List the options of the method and the measure that were in force."""
     own = [
         f"{name} = {value}"
         for name, value in parameters.items()
         if name not in _SAID_ELSEWHERE and value is not None and value is not False
     ]
-    return f" ({', '.join(own)})" if own else ""
+    return [f"The analysis used {_series(own)}."] if own else []
 
 
 def _adjustment(parameters: dict[str, Any]) -> list[str]:
