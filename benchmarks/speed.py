@@ -1,0 +1,166 @@
+"""How fast `compare` is, as ratios within one run. All but the peers include every table.
+
+python -m benchmarks.speed [yardstick | options | measures | shapes]
+"""
+
+import argparse
+from functools import cache
+
+import numpy as np
+import pandas as pd
+from threadpoolctl import threadpool_limits
+
+import dnapath_widgets as dw
+
+from . import peers
+from .peers import has
+from .report import best_seconds, show
+from .yardstick import batched_numpy, cohort, reactome_workload
+
+R_MEASURES = {
+    "kendall": ("TRUE", 'cor(x, method = "kendall")'),
+    "gaussian_rank": ("TRUE", "cor(qnorm(apply(x, 2, rank) / (nrow(x) + 1)))"),
+    "bicor": (has("WGCNA"), "WGCNA::bicor(x, nThreads = 1)"),
+    "pcor_mle": (has("corpcor"), "corpcor::cor2pcor(cor(x))"),
+    "glasso": (has("glasso"), "glasso::glasso(cor(x), 0.1)$wi"),
+    "mutual_information": (has("minet"), 'minet::build.mim(x, "mi.mm", "equalfreq", 6)'),
+    "aracne": (has("minet"), "minet::aracne(minet::build.mim(x))"),
+    "clr": (has("minet"), "minet::clr(minet::build.mim(x))"),
+    "mrnet": (has("minet"), "minet::mrnet(minet::build.mim(x))"),
+    "c3net": (
+        has("bc3net"),
+        'bc3net::c3mtc(t(x), mtc = FALSE, estimator = "spearman", igraph = FALSE)',
+    ),
+    "silencer": (has("dnapath"), "dnapath::run_silencer(x)"),
+    "bc3net": (has("bc3net"), 'bc3net::bc3net(t(x), estimator = "spearman", igraph = FALSE)'),
+    "genie3": (has("GENIE3"), "GENIE3::GENIE3(t(x), nTrees = 50)"),
+}
+
+
+class Workload:
+    def __init__(self, table, groups, pathways):
+        self.table, self.groups, self.pathways = table, groups, pathways
+        self.labels = groups.to_numpy()
+        self.arrays = [
+            np.ascontiguousarray(table[list(genes)]) for genes in (pathways or {"": table}).values()
+        ]
+
+    def ours(self, n_permutations=999, repeats=2, **keywords):
+        """Seconds for one pathway and permutation, on one core unless told otherwise."""
+        fixed = {"n_permutations": n_permutations, "max_permutations": n_permutations}
+        keywords = {"groupby": self.groups, "n_jobs": 1, "progress": False} | fixed | keywords
+        dw.plan(
+            self.table.iloc[:, :5], None, groupby=self.groups, measure=keywords.get("measure")
+        ).seconds()
+        seconds = best_seconds(lambda: dw.compare(self.table, self.pathways, **keywords), repeats)
+        return seconds / len(self.arrays) / n_permutations
+
+    def numpy(self, count=32, repeats=2):
+        with threadpool_limits(1):
+            seconds = best_seconds(
+                lambda: [batched_numpy(x, self.labels, count, min(count, 32)) for x in self.arrays],
+                repeats,
+            )
+        return seconds / len(self.arrays) / count
+
+    def r(self, available, call, n_permutations):
+        return peers.r_seconds(available, call, self.arrays, self.labels, n_permutations)
+
+
+@cache
+def yardstick(every=12):
+    return Workload(*reactome_workload(every))
+
+
+def versus(theirs, *ours):
+    if theirs is None:
+        return "not installed", *("" for _ in ours)
+    return 1e6 * theirs, *(theirs / seconds for seconds in ours)
+
+
+def yardstick_study():
+    work = yardstick()
+    default, unaligned = work.ours(), work.ours(align=False)
+    others = {
+        "This, by default": lambda: default,
+        "This, with align=False": lambda: unaligned,
+        "Batched NumPy": work.numpy,
+        "The authors' C++ of 2018": lambda: work.r(
+            'exists("dna_pcorC")', "dna_pcorC(x, replicate(B, sample(nrow(x), sum(g == 1))), 2)", 50
+        ),
+        "An R loop over corpcor": lambda: work.r(
+            has("corpcor"), "relabel(function(x) corpcor::pcor.shrink(x, verbose = FALSE))", 5
+        ),
+        "CRAN dnapath": lambda: work.r(
+            has("dnapath"), "dnapath::dnapath(x, NULL, g, n_perm = B, verbose = FALSE)", 20
+        ),
+    }
+    for name, time in others.items():
+        columns = ("Implementation", "µs", "Over the default", "Over align=False")
+        yield dict(zip(columns, (name, *versus(time(), default, unaligned)), strict=True))
+
+
+def option_study():
+    work, random = yardstick(24), np.random.default_rng(0)
+    names, plain = work.table.index, work.ours(repeats=3)
+    order = np.arange(len(names))
+    halves, subjects = pd.Series(order % 2, names), pd.Series(order // 2, names)
+    variants = {
+        "Two cores": {"n_jobs": 2},
+        "Covariates": {"covariates": pd.DataFrame(random.normal(size=(len(names), 3)), names)},
+        "Pairs, 249 + 249": {"groupby": halves, "paired_by": subjects},
+        "Strata": {"strata": pd.Series(order % 5, names)},
+        "norm=1": {"norm": 1},
+        "norm=3": {"norm": 3},
+        "norm=0.5": {"norm": 0.5},
+        "Following the strongest": {"max_permutations": None},
+    }
+    for name, keywords in variants.items():
+        yield {"Option": name, "Time over the plain run": work.ours(repeats=3, **keywords) / plain}
+
+
+def measure_study():
+    work, few, one = yardstick(40), yardstick(160), yardstick(10**4)
+    columns = ("Measure", "µs", "Peer", "Peer's µs", "Ratio")
+    for name in ("pearson", "spearman"):
+        ours, theirs = (
+            work.ours(measure=name),
+            peers.dcona_seconds(name, work.arrays, work.labels, 30),
+        )
+        yield dict(zip(columns, (name, 1e6 * ours, "DCoNA", *versus(theirs, ours)), strict=True))
+    for name, (available, call) in R_MEASURES.items():
+        chosen, count = {"genie3": (one, 1), "bc3net": (few, 19)}.get(name, (few, 499))
+        ours = chosen.ours(count, 1, measure=name, **({"penalty": 0.1} if name == "glasso" else {}))
+        slow = name in ("kendall", "genie3", "bc3net")
+        theirs = chosen.r(available, f"relabel(function(x) {call})", 1 if slow else 20)
+        peer = call.split("::")[0] if "::" in call else "base R"
+        yield dict(zip(columns, (name, 1e6 * ours, peer, *versus(theirs, ours)), strict=True))
+
+
+def shape_study():
+    shapes = [
+        ((10, 10), 300, 499, 32),
+        ((10, 10), 30, 9999, 512),
+        ((2500, 2500), 40, 999, 32),
+        ((64, 64), 1000, 47, 4),
+        ((64, 64), 2000, 47, 2),
+        ((600, 600), 1000, 47, 4),
+    ]
+    for sizes, n_genes, n_permutations, n_baseline in shapes:
+        work = Workload(*cohort([f"g{gene}" for gene in range(n_genes)], sizes), None)
+        ours = work.ours(n_permutations, repeats=1)
+        cell = {"Samples": " + ".join(map(str, sizes)), "Genes": n_genes, "ms": 1e3 * ours}
+        yield cell | {"Batched NumPy over this": work.numpy(n_baseline, 1) / ours}
+
+
+STUDIES = {
+    "yardstick": yardstick_study,
+    "options": option_study,
+    "measures": measure_study,
+    "shapes": shape_study,
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("study", choices=STUDIES)
+    show(STUDIES[parser.parse_args().study]())
