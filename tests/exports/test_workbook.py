@@ -15,8 +15,11 @@ from tests.pl import results
 
 def sheets(result, folder):
     result.export(folder / "out.xlsx")
-    book = CalamineWorkbook.from_path(folder / "out.xlsx", load_merged_cells=False)
-    return {name: book.get_sheet_by_name(name).to_python() for name in book.sheet_names}
+    book = CalamineWorkbook.from_path(folder / "out.xlsx")
+    return {
+        name: book.get_sheet_by_name(name, load_merged_cells=False).to_python()
+        for name in book.sheet_names
+    }
 
 
 def table(rows):
