@@ -50,6 +50,8 @@ def serve(
     browser
         Open the address in the user's browser.
     """
+    # Tornado warns of Jupyter's ping timeout, but the one that it asks for drops every connection.
+    logging.getLogger("tornado.general").setLevel(logging.ERROR)
     with TemporaryDirectory(prefix="dnapath-") as folder:
         notebook = Path(folder) / "dnapath.ipynb"
         nbformat.write(_notebook(result), notebook)
@@ -76,7 +78,6 @@ def _settings(host: str) -> Config:
             "log_level": logging.ERROR,
             "tornado_settings": {
                 "allow_remote_access": not ip_address(host).is_loopback,
-                "ws_ping_timeout": 30_000,  # Tornado complains of a longer one than the interval.
                 "headers": {"Content-Security-Policy": CONTENT_POLICY},
             },
         },

@@ -15,7 +15,7 @@ from .text import literal
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
-N_GENES = Option("n_genes", int, 40, "How many of the strongest genes to draw.", minimum=2)
+N_GENES = Option("n_genes", int, 30, "How many of the strongest genes to draw.", minimum=2)
 # No group has purple or this green, and a see-through middle suits light and dark pages.
 NEGATIVE, ZERO, POSITIVE = "#1b9e5a", "rgba(150,150,150,0.08)", "#8856d0"
 DOMAINS = ([0, 0.32], [0.34, 0.66], [0.68, 1])
@@ -51,10 +51,11 @@ def heatmaps(
 
 def heatmap_genes(detail: Detail, n_genes: int = N_GENES.default) -> list[str]:
     from scipy.cluster.hierarchy import leaves_list, linkage
+    from scipy.spatial.distance import pdist
 
     genes = detail.genes.index[:n_genes]
     before, after = _networks(detail, list(genes))
-    return genes[leaves_list(linkage((after - before).fillna(0), "average"))].tolist()
+    return genes[leaves_list(linkage(pdist((after - before).fillna(0)), "average"))].tolist()
 
 
 def heatmap_spec(detail: Detail, genes: list[str]) -> Spec:
@@ -62,7 +63,7 @@ def heatmap_spec(detail: Detail, genes: list[str]) -> Spec:
     maps = {first: before, second: after, f"{second} − {first}": after - before}
     limit = max(float(values.abs().max(axis=None)) for values in maps.values()) or 1
     labels = [literal(label) for label in detail.genes.loc[genes, "label"]]
-    axis = {"type": "category", "showgrid": False, "constrain": "domain", "tickfont": {"size": 9}}
+    axis = {"type": "category", "showgrid": False, "ticks": "", "tickfont": {"size": 9}}
     layout: dict[str, Any] = {
         "coloraxis": {
             "colorscale": [[0, NEGATIVE], [0.5, ZERO], [1, POSITIVE]],

@@ -59,7 +59,8 @@ def expression_overview_spec(result: Result) -> Spec:
     table, limit = result.pathways, float(-np.log10(SIGNIFICANCE))
     layout = scatter_layout("Differential expression (−log10 p)", "Rewiring (−log10 p)")
     line = {"type": "line", "x0": limit, "x1": limit, "yref": "paper", "y0": 0, "y1": 1}
-    layout["shapes"] = [line | {"line": {"color": NEUTRAL, "dash": "dot", "width": 1}}]
+    key = {"name": f"DE p = {SIGNIFICANCE}", "showlegend": True}
+    layout["shapes"] = [line | {"line": {"color": "#777777", "dash": "dot", "width": 2}, **key}]
     return {"data": _traces(table, _surprise(table["de_pvalue"])), "layout": layout}
 
 

@@ -24,17 +24,10 @@ def cohort(groups=("left", "right")):
     return data.assign(side=pd.Categorical(np.repeat(groups, size), groups))
 
 
-def compare(data, pathways):
-    return dw.compare(
-        data,
-        pathways,
-        groupby="side",
-        measure="pearson",
-        scale="log",
-        n_permutations=199,
-        max_permutations=199,
-        progress=False,
-    )
+def compare(data, pathways, **keywords):
+    few = {"n_permutations": 199, "max_permutations": 199}
+    keywords = {"measure": "pearson", "scale": "log", **few, **keywords}
+    return dw.compare(data, pathways, groupby="side", progress=False, **keywords)
 
 
 @cache
@@ -57,15 +50,14 @@ def no_difference():
 
 @cache
 def untested():
-    """As from a method that has columns of its own, and p-values at no level."""
+    """As from a method that has columns of its own, and p-values for pathways alone."""
     contents = planted()._contents
     blank = {"pvalue": np.nan, "padj": np.nan}
     return dw.Result(
         replace(
             contents,
-            pathways=contents.pathways.assign(**blank),
             genes=contents.genes.assign(**blank, hub_score=0.5),
             edges=contents.edges.assign(**blank, verdict="+/0"),
-            legend=replace(contents.legend, levels=()),
+            legend=replace(contents.legend, levels=("pathway",)),
         )
     )

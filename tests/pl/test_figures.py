@@ -19,11 +19,7 @@ def test_the_overview_puts_each_pathway_at_its_score_and_significance():
     assert set(drawn) == set(table.index)
     for name, row in table.iterrows():
         assert drawn[name][:2] == pytest.approx((row["score"], -np.log10(row["pvalue"])))
-        assert (drawn[name][2] == "FDR ≤ 5%") == (row["padj"] <= 0.05)
-
-
-def test_the_overview_of_untested_pathways_plots_their_sizes():
-    assert points(dw.pl.overview(results.untested()))["Quiet"][1] == 32
+        assert (drawn[name][2] == "Rewired, FDR ≤ 5%") == (row["padj"] <= 0.05)
 
 
 def test_the_network_draws_the_edges_that_were_asked_for():
@@ -41,6 +37,13 @@ def test_names_with_markup_stay_text():
     figure = dw.pl.network(result, results.MARKUP)
     texts = str(figure.to_dict()["data"]) + figure.layout.title.text
     texts += str([trace.hovertext for trace in dw.pl.overview(result).data])
+    for figure in (
+        dw.pl.network(result, results.MARKUP, view="both"),
+        dw.pl.heatmaps(result, results.MARKUP),
+        dw.pl.edge(result, results.MARKUP, (results.MARKUP, "g40")),
+        dw.pl.pca(results.cohort((results.MARKUP, "plain")), "side"),
+    ):
+        texts += str(figure.update_layout(template=None).to_dict())
     assert "&lt;img" in texts
     assert "<img" not in texts
     assert "$" not in texts

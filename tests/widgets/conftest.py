@@ -11,3 +11,22 @@ def state():
     state.pathway = "Planted"
     yield state
     assert state.error == ""
+
+
+@pytest.fixture
+def open_setup(state):
+    opened = []
+
+    def open_setup(data=None, **keywords):
+        data = results.cohort() if data is None else data
+        opened.append(dw.widgets.Setup(state, data, results.PATHWAYS, **keywords))
+        return opened[-1]
+
+    yield open_setup
+    for setup in opened:
+        setup.close()
+
+
+@pytest.fixture
+def setup(open_setup):
+    return open_setup()

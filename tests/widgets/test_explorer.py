@@ -6,12 +6,19 @@ from ipywidgets.widgets.widget import _instances as open_widgets
 
 import dnapath_widgets as dw
 from tests.pl import results
+from tests.widgets.visitor import run
 
 
 def parts(widget):
     yield widget
     for child in getattr(widget, "children", ()):
         yield from parts(child)
+
+
+def open_tabs(app):
+    for tabs in app.tabs.values():
+        for title, _ in tabs.bar.tabs:
+            tabs.bar.value = title
 
 
 def part(app, kind):
@@ -23,16 +30,18 @@ def part(app, kind):
 )
 def test_any_result_opens_as_json_that_a_browser_can_read(make):
     app = dw.explore(make())
+    open_tabs(app)
     assert app.state.error == ""
     assert part(app, dw.widgets.Summary).lines == [make().summary()]
     assert set(make().notes) <= set(part(app, dw.widgets.Notes).lines)
-    assert part(app, dw.widgets.Network).drawing.scene["links"]
+    assert part(app, dw.widgets.Network).drawing.scene["panels"][0]["links"]
     for widget in parts(app):
         json.dumps(widget.get_state(), allow_nan=False)
 
 
 def test_a_result_without_pathways_opens():
     app = dw.explore(results.planted().subset([]))
+    open_tabs(app)
     assert (app.state.pathway, app.state.error) == (None, "")
 
 
@@ -48,6 +57,7 @@ def test_selections_leak_no_widgets_and_closing_frees_them_all():
     before = set(open_widgets)
     app = dw.explore(results.planted())
     app.toggle.value = True
+    open_tabs(app)
     opened = set(open_widgets)
     for pathway, genes in list(results.PATHWAYS.items()) * 5:
         app.state.pathway = pathway
@@ -56,6 +66,40 @@ def test_selections_leak_no_widgets_and_closing_frees_them_all():
     app.close()
     assert [open_widgets[key] for key in set(open_widgets) - before] == []
     assert app.state.error == ""
+
+
+@pytest.mark.parametrize("method", list(dw.METHODS))
+def test_every_method_is_run_from_the_form_and_shown_in_every_view(method):
+    app = dw.explore(results.cohort(), {"Planted": results.GENES[:8]})
+    app.setup.network.method.value = method
+    assert run(app.setup, data=results.cohort(), pathways={"Planted": results.GENES[:8]})
+    app.state.gene, app.state.view = "g00", "both"
+    open_tabs(app)
+    for widget in parts(part(app, dw.widgets.Network)), parts(app.tabs["plots"]):
+        json.dumps([inner.get_state() for inner in widget], allow_nan=False)
+    assert (app.state.result.legend.method, app.state.error) == (dw.METHODS[method].label, "")
+    app.close()
+
+
+def test_a_hidden_tab_rests_and_catches_up():
+    app = dw.explore(results.planted())
+    bar = app.tabs["network"].bar
+    bar.value = "Heat maps"
+    heatmaps, bar.value = part(app, dw.widgets.Heatmaps), "Network"
+    app.state.pathway = "Quiet"
+    assert heatmaps.title == "Planted"
+    bar.value = "Heat maps"
+    assert heatmaps.title == "Quiet"
+
+
+def test_a_cell_of_a_heat_map_selects_its_edge_whose_samples_come_up():
+    app = dw.explore(results.planted())
+    heatmaps = dw.widgets.Heatmaps(app.state)
+    labels = heatmaps.figure["data"][0]["x"]
+    heatmaps.select([3, 5])
+    assert set(app.state.edge) == {labels[3], labels[5]}
+    assert sorted(heatmaps.selected) == [3, 5]
+    assert part(app, dw.widgets.EdgeSamples).title == " – ".join(app.state.edge)
 
 
 def test_a_closed_part_stops_following(state):

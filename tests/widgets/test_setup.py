@@ -7,27 +7,8 @@ import pytest
 import dnapath_widgets as dw
 from dnapath_widgets.core.measures import MEASURES
 from dnapath_widgets.core.options import Option
-from dnapath_widgets.widgets.setup import runner
+from dnapath_widgets.widgets.setup import job
 from tests.pl import results
-
-
-@pytest.fixture
-def open_setup(state):
-    opened = []
-
-    def open_setup(data=None, **keywords):
-        data = results.cohort() if data is None else data
-        opened.append(dw.widgets.Setup(state, data, results.PATHWAYS, **keywords))
-        return opened[-1]
-
-    yield open_setup
-    for setup in opened:
-        setup.close()
-
-
-@pytest.fixture
-def setup(open_setup):
-    return open_setup()
 
 
 def problem(setup):
@@ -65,18 +46,23 @@ def test_the_match_count_and_the_time_come_before_the_run(setup):
 
 def test_groups_come_with_their_sizes_and_tiny_ones_are_not_ticked(setup):
     setup.data.menu.value = "Example: leukaemia"
-    assert setup.groups.column.options == ("lineage", "subtype", "sex", "relapse")
+    assert [label for label, _ in setup.groups.column.options][:4] == [
+        "lineage",
+        "subtype",
+        "sex",
+        "relapse",
+    ]
     setup.groups.column.value = "subtype"
     sizes = dw.example().obs["subtype"].value_counts()
     notes = {item["name"]: int(item["note"].split()[0]) for item in setup.groups.groups.items}
     assert notes == sizes.to_dict()
-    assert set(setup.keywords()["groups"]) == set(sizes.index[sizes >= 3]) != set(sizes.index)
+    assert set(setup.groups.chosen) == set(sizes.index[sizes >= 3]) != set(sizes.index)
 
 
 def test_a_numeric_column_of_a_dataframe_can_hold_the_groups(open_setup):
     setup = open_setup(results.cohort().assign(side=[0, 1] * results.GROUP_SIZE), groupby="side")
-    assert setup.keywords()["groups"] == ["0", "1"]
-    assert "side" not in setup.keywords()["data"].var_names
+    assert setup.groups.chosen == ["0", "1"]
+    assert "side" not in setup.data.made.value.var_names
 
 
 def test_mistakes_are_explained_before_the_run_and_go_when_mended(setup):
@@ -94,7 +80,7 @@ def test_mistakes_are_explained_before_the_run_and_go_when_mended(setup):
 
 
 def test_data_without_groups_say_so(open_setup):
-    assert "No column" in problem(open_setup(results.cohort().drop(columns="side")))
+    assert "No column" in problem(open_setup(results.cohort().assign(side="all")))
 
 
 @pytest.mark.parametrize(
@@ -117,18 +103,20 @@ def test_a_new_measure_brings_its_own_options(open_setup, monkeypatch):
     setup = open_setup()
     setup.network.measure.value = "binned"
     setup.own_options.controls["bins"].value = "9"
-    assert setup.keywords()["bins"] == 9
+    assert setup.job().keywords["bins"] == 9
     assert setup.network.children[-1].value == "&lt;b&gt;Bins"
     setup.network.measure.value = "pearson"
-    assert "bins" not in setup.keywords()
+    assert "bins" not in setup.job().keywords
 
 
-def test_cancel_stops_the_work_and_keeps_the_previous_result(setup):
+@pytest.mark.parametrize("search", ["", "DAP12 interactions"])
+def test_cancel_stops_the_work_and_keeps_the_previous_result(setup, search):
     under_way = Event()
     setup.runner.observe(lambda change: change.new and under_way.set(), "progress")
     setup.data.menu.value = "Example: leukaemia"
     setup.pathways.menu.value = dw.reactome().source
-    setup.options.controls["n_permutations"].value = "1000000"
+    setup.pathways.search.value = search
+    setup.options.controls["n_permutations"].value = "100000000"
     thread = setup.runner.run()
     assert under_way.wait(120)
     assert setup.runner.run() is None
@@ -141,7 +129,7 @@ def test_cancel_stops_the_work_and_keeps_the_previous_result(setup):
 
 def test_a_run_that_ends_just_after_cancel_is_dropped(setup, monkeypatch):
     cancelled, late = Event(), results.no_difference()
-    monkeypatch.setattr(runner, "compare", lambda **_: cancelled.wait(20) and late)
+    monkeypatch.setattr(job, "compare", lambda *_, **__: cancelled.wait(20) and late)
     thread = setup.runner.run()
     setup.runner.cancel()
     cancelled.set()

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 import dnapath_widgets as dw
-from dnapath_widgets.widgets import EdgeTable, GeneTable, PathwayTable, State
+from dnapath_widgets.widgets import EdgeTable, Filter, GeneTable, PathwayTable, State
 from dnapath_widgets.widgets.paging import Pager
 from tests.pl import results
 
@@ -104,7 +104,7 @@ def test_stepping_crosses_pages_and_resizing_keeps_the_selection_in_view(state):
 
 def test_a_methods_own_columns_are_shown_and_missing_tests_are_not():
     state = State(results.untested())
-    assert headings(PathwayTable(state)) == ["Pathway", "Genes", "Score"]
+    assert headings(PathwayTable(state)) == ["Pathway", "Genes", "Score", "p", "FDR"]
     assert headings(GeneTable(state)) == ["Gene", "Score", "log2 FC", "DE p", "Hub score"]
     assert EdgeTable(state).page["rows"][0]["cells"][-1] == "+/0"
     assert state.error == ""
@@ -117,3 +117,44 @@ def test_genes_that_share_a_symbol_are_told_apart():
     result = dw.compare(data, None, groupby="lineage", n_permutations=9, progress=False)
     labels = GeneTable(State(result)).rows["label"]
     assert sorted(labels) == ["B", "C", "SAME (p1)", "SAME (p2)"]
+
+
+def test_thresholds_outlast_searches_and_other_pathways(state):
+    edges = EdgeTable(state)
+    edges.search("g0")
+    edges.limit({"max_padj": 0.05})
+    assert (keys(edges), edges.page["search"]) == ([["g00", "g01"]], "g0")
+    state.pathway = "Quiet"
+    state.edge_filter = Filter(min_score=0.2)
+    assert 0 < len(edges.rows) == (state.result.edges("Quiet")["score"] >= 0.2).sum()
+    state.edge_filter = Filter(min_score=9)
+    assert "No row passes" in edges.page["empty"]
+    with pytest.raises(dw.InputError, match="max_padj must be a number"):
+        edges.limit({"max_padj": "padj"})
+
+
+def test_filters_for_expression(state):
+    genes, pathways = GeneTable(state), PathwayTable(state)
+    state.gene_filter = state.pathway_filter = Filter(differentially_expressed=True)
+    assert set(keys(genes)) == set(state.detail.genes.query("de_pvalue <= 0.05").index) >= {"g02"}
+    assert keys(pathways) == list(state.result.pathways.query("de_pvalue <= 0.05").index)
+    state.gene_filter = state.pathway_filter = Filter(highly_expressed=True)
+    means = state.result.expression().mean()
+    assert set(keys(genes)) == set(means.index[means > means.median()]) & set(results.GENES[:8])
+    assert keys(pathways) == ["Planted"]
+
+
+def test_a_gene_leads_to_its_edges_in_all_pathways_and_back(state):
+    state.result = results.compare(
+        results.cohort(), {"One": results.GENES[:5], "Two": results.GENES[1:7]}
+    )
+    everywhere, genes = dw.widgets.GeneEdgeTable(state), dw.widgets.AllGenesTable(state)
+    assert "Select a gene" in everywhere.page["empty"]
+    genes.select("g06")
+    assert (state.pathway, state.gene) == ("Two", "g06")
+    state.gene = "g01"
+    assert (len(everywhere.rows), keys(everywhere)[0]) == (4 + 5, ["One", "g00", "g01"])
+    everywhere.search("g00")
+    everywhere.step(1)
+    assert (state.pathway, state.gene, state.edge) == ("One", "g01", ("g00", "g01"))
+    assert (keys(everywhere, selected=True), len(everywhere.rows)) == ([keys(everywhere)[0]], 1)

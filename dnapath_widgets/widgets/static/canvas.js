@@ -31,7 +31,7 @@ function styles({ ink, muted, paper, accent, font }, scale) {
     "edge[?dashed]": { "line-style": "dashed", "line-dash-pattern": [7, 4] },
     "edge[!significant]": { opacity: 0.4 },
     "node.faded": { opacity: 0.35 },
-    "edge.faded": { opacity: 0.08 },
+    "edge.faded": { opacity: 0.13 },
     ".chosen": halo,
     "node.chosen": { "underlay-shape": "ellipse" },
     ":active": { "overlay-opacity": 0 },

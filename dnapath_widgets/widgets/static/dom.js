@@ -102,7 +102,7 @@ function popover(label, help, ...content) {
     const { top, bottom, right } = button.getBoundingClientRect();
     const below = top < innerHeight / 2;
     const [above, beneath] = [`${innerHeight - top + 4}px`, `${bottom + 4}px`];
-    const fromRight = `${Math.min(innerWidth - right, innerWidth - 290)}px`;
+    const fromRight = `${Math.min(innerWidth - right, innerWidth - 320)}px`;
     panel.style.inset = below ? `${beneath} ${fromRight} auto auto` : `auto ${fromRight} ${above} auto`;
   });
   return [button, panel];
