@@ -14,11 +14,13 @@ from typing import Any
 import nbformat
 import traitlets as t
 from jupyter_client.kernelspec import KernelSpecManager
-from jupyter_server.services.kernels.kernelmanager import ServerKernelManager
 from traitlets.config import Config
 from voila.app import Voila
 from voila.request_info_handler import RequestInfoSocketHandler
 from voila.tornado.handler import TornadoVoilaHandler
+from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
+
+from .visits import Connection, Visit
 
 LOOPBACK = "127.0.0.1"
 TEMPLATE = Path(__file__).parent / "template"
@@ -91,26 +93,12 @@ def _settings(host: str) -> Config:
         # Otherwise whoever logs in may rewrite the user's own Jupyter password.
         PasswordIdentityProvider={"allow_password_change": False},
         VoilaKernelManager={
-            "kernel_manager_class": f"{__name__}.{Visit.__name__}",
-            # A page that closes ends its kernel at once. This is for one that crashed or fell off.
-            "cull_idle_timeout": 3600,
+            "kernel_manager_class": f"{Visit.__module__}.{Visit.__name__}",
+            "cull_idle_timeout": 3600,  # For a page that was fetched, but never connected.
             "fill_delay": 3,  # The next visitor's kernel should not slow this one's first paint.
             "transport_encryption": "auto",  # Any local user could listen to a kernel otherwise.
         },
     )
-
-
-class Visit(ServerKernelManager):
-    """A visitor's kernel, whose uploads are removed even if it has to be killed."""
-
-    async def start_kernel(self, **keywords: Any) -> None:
-        self._scratch = TemporaryDirectory(prefix="dnapath-visit-")
-        keywords["env"] = {**keywords["env"], "TMPDIR": self._scratch.name}
-        await super().start_kernel(**keywords)
-
-    async def shutdown_kernel(self, now: bool = False, restart: bool = False) -> None:
-        await super().shutdown_kernel(now, restart)
-        self._scratch.cleanup()
 
 
 class ThisPython(KernelSpecManager):
@@ -146,8 +134,9 @@ class Server(Voila):
         return settings
 
     def init_handlers(self) -> list[Any]:
+        own = {TornadoVoilaHandler: Page, VoilaKernelWebsocketHandler: Connection}
         return [
-            (pattern, Page if handler is TornadoVoilaHandler else handler, *options)
+            (pattern, own.get(handler, handler), *options)
             for pattern, handler, *options in super().init_handlers()
             # That one needs no token, and repeats the query in which the token came.
             if handler is not RequestInfoSocketHandler

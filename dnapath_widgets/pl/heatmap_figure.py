@@ -96,7 +96,7 @@ def _heatmap(name: str, values: pd.DataFrame, labels: list[str]) -> dict[str, An
         "name": literal(name),
         "x": labels,
         "y": labels,
-        "z": np.where(blank, None, values.to_numpy(dtype=object)).tolist(),
+        "z": values.astype(object).mask(blank, None).to_numpy().tolist(),
         "coloraxis": "coloraxis",
         "hoverongaps": False,
         "hovertemplate": "%{y} – %{x}: %{z:.3g}<extra></extra>",

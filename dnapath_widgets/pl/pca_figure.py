@@ -53,7 +53,7 @@ def pca(
         if groupby not in dataset.samples:
             raise InputError(f"There is no column '{groupby}', only {listed(dataset.samples)}.")
         groupby = dataset.samples[groupby]
-    known = pd.Series(dtype=object) if groupby is None else groupby.dropna().rename(index=as_text)
+    known = pd.Series(groupby).dropna().rename(index=as_text)
     groups = dict.fromkeys(map(as_text, known.astype("category").cat.categories))
     components = principal_components(prepare_values(dataset.values, scale=scale)[0])
     return as_figure(pca_spec(components, known.astype(object).map(as_text), list(groups)))

@@ -31,7 +31,7 @@ class Export(Sender):
     _css = stylesheet()
     actions = ("send_file",)
 
-    formats = t.List().tag(sync=True)
+    formats = t.List(t.List(t.Unicode())).tag(sync=True)
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "dp-export")

@@ -38,7 +38,7 @@ class Plot(Illustrator):
     empty = t.Unicode("Nothing to plot yet.").tag(sync=True)
     figure = t.Dict().tag(sync=True)
     selected = t.Any(None).tag(sync=True)
-    switch = t.List().tag(sync=True)
+    switch = t.List(t.Any()).tag(sync=True)
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "dp-panel", "dp-plot", self.style_name)

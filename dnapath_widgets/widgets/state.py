@@ -108,7 +108,8 @@ class State(t.HasTraits):
     def go_to(self, pathway: str, *, gene: str | None = None, edge: object = None) -> None:
         """Select a pathway and something in it, so that widgets draw only once."""
         with self._turn:
-            self._postponed = postponed = []
+            postponed: list[Callable[[], None]] = []
+            self._postponed = postponed
             try:
                 self.pathway = pathway
                 self.gene, self.edge = gene, edge

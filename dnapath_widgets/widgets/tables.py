@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from functools import lru_cache
+from typing import ClassVar
 
 import pandas as pd
 
@@ -53,8 +54,8 @@ class GeneTable(Table):
 
     title, selects = "Genes", "gene"
     key_columns, searched = ("gene",), ("gene", "label")
-    listed_by, marked_by = ("result", "pathway", "pair"), ("gene", "edge")
-    filtered_by = "gene_filter"
+    listed_by: ClassVar[tuple[str, ...]] = ("result", "pathway", "pair")
+    marked_by, filtered_by = ("gene", "edge"), "gene_filter"
 
     def _list(self, result: Result) -> Listing:
         if (detail := self.state.detail) is None:
@@ -97,8 +98,10 @@ class EdgeTable(Table):
     """The edges of the selected pathway, or of the selected gene within it."""
 
     title, selects = "Edges", "edge"
-    key_columns, searched = ("gene1", "gene2"), ("gene1", "gene2", "label1", "label2", "change")
-    listed_by, marked_by = ("result", "pathway", "pair", "gene"), ("edge",)
+    key_columns: ClassVar[tuple[str, ...]] = ("gene1", "gene2")
+    searched: ClassVar[tuple[str, ...]] = ("gene1", "gene2", "label1", "label2", "change")
+    listed_by: ClassVar[tuple[str, ...]] = ("result", "pathway", "pair", "gene")
+    marked_by: ClassVar[tuple[str, ...]] = ("edge",)
     filtered_by = "edge_filter"
 
     def _list(self, result: Result) -> Listing:

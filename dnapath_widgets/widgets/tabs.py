@@ -22,7 +22,7 @@ class TabBar(View):
     _esm = script("tabs")
     _css = stylesheet("tabs")
 
-    tabs = t.List().tag(sync=True)
+    tabs = t.List(t.List(t.Unicode())).tag(sync=True)
     value = t.Unicode().tag(sync=True)
 
 

@@ -17,6 +17,19 @@ class Screen:
     def button(self, name):
         return self.root.get_by_role("button", name=name, exact=True)
 
+    def open_tab(self, name):
+        self.root.get_by_role("tab", name=name, exact=True).click()
+
+    def download(self, *buttons):
+        """Click one button after the other, and return the file that then arrives."""
+        with self.page.expect_download() as download:
+            for button in buttons:
+                button.click()
+        return download.value
+
+    def export(self, name):
+        return self.download(self.button("Export"), self.root.get_by_role("button", name=name))
+
     def rows(self, table):
         return self.root.get_by_role("grid", name=table).locator("tbody tr")
 
@@ -66,6 +79,7 @@ class Screen:
 
     def click_point(self):
         """Click the overview's rightmost point but the selected one, and return its pathway."""
+        self.open_tab("Overview")
         expect(self.points.first).to_be_visible()
         pathway, x, y = self.points.evaluate_all(
             """(points, selected) => points.map(point => {

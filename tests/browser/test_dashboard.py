@@ -1,21 +1,29 @@
+import os
 import re
+import time
+from xml.etree import ElementTree
 
+import pandas as pd
 import psutil
 import pytest
 from playwright.sync_api import expect
 
 import dnapath_widgets as dw
+from tests.browser.conftest import PATIENCE_MS
 from tests.browser.screen import Screen
 from tests.lab.server import dashboard
 from tests.pl import results
 
 
-@pytest.fixture
-def example(page):
-    with dashboard("--no-browser") as server:
-        page.goto(server.address)
-        yield Screen(page)
-        page.goto("about:blank")
+@pytest.fixture(scope="module")
+def scratch(tmp_path_factory):
+    return tmp_path_factory.mktemp("scratch")
+
+
+@pytest.fixture(scope="module")
+def server(scratch):
+    with dashboard("--no-browser", env=os.environ | {"TMPDIR": str(scratch)}) as server:
+        yield server
 
 
 @pytest.fixture(scope="module")
@@ -26,19 +34,19 @@ def saved_result(tmp_path_factory):
         yield server
 
 
-def test_the_example_from_run_to_linked_views_and_cancel(example, page, tmp_path):
-    screen, status = example, page.locator(".dp-runner")
+def test_the_example_from_run_to_linked_views_and_cancel(server, page, tmp_path):
+    page.goto(server.address)
+    screen, status = Screen(page), page.locator(".dp-runner")
+    expect(page.locator(".dp-pca .scatterlayer .point")).to_have_count(128)
     expect(status).to_contain_text(re.compile(r"1,\d{3} pathways match"))
     expect(page.get_by_role("group", name="Groups to compare")).to_contain_text("T33 samples")
     page.get_by_label("Search", exact=True).fill("interleukin")
     expect(status).to_contain_text(re.compile(r"^\d\d pathways match"))
-    screen.button("Run").click()
+    screen.button("Run").dblclick()
     expect(screen.summary).to_contain_text("between B (95) and T (33)")
     expect(screen.button("Run")).to_be_hidden()
 
-    with page.expect_download() as download:
-        screen.button("Save result").click()
-    download.value.save_as(tmp_path / "saved.dnapath")
+    screen.export("Result file").save_as(tmp_path / "saved.dnapath")
     result = dw.load(tmp_path / "saved.dnapath")
     expect(screen.summary).to_have_text(result.summary())
 
@@ -60,11 +68,22 @@ def test_the_example_from_run_to_linked_views_and_cancel(example, page, tmp_path
     edge = screen.click_edge()
     expect(screen.selected("Edges")).to_have_text(edge)
     screen.expect_chosen(edge)
+    expect(page.locator(".dp-samples .scatterlayer .point")).to_have_count(128)
+    page.get_by_label("Adjusted", exact=True).click()
+    expect(page.locator(".dp-samples .xtitle")).to_have_text(f"{edge[0]} (adjusted)")
+
+    screen.button("Notes and code").click()
+    screen.open_tab("Python code")
+    expect(page.get_by_label("Python code")).to_contain_text(f"{edge}, adjusted=True)")
+    made = {}
+    exec(page.get_by_label("Python code").text_content(), made)
+    pd.testing.assert_frame_equal(made["result"].pathways, result.pathways)
+    screen.button("Notes and code").click()
 
     pathway = screen.click_point()
     expect(screen.selected("Pathways")).to_have_text([pathway])
     screen.expect_network(pathway)
-    assert page.locator(".modebar-btn").count() == 2  # To save and to reset: none to upload.
+    expect(page.locator(".modebar-btn")).to_have_count(0)  # One of them would upload the figure.
 
     screen.button("Set-up").click()
     page.get_by_text("More options").click()
@@ -117,27 +136,99 @@ def test_a_saved_result_by_keyboard_and_mouse_and_after_a_reload(page, saved_res
     screen.rows("Edges").first.click()
     screen.expect_chosen([top["gene1"], top["gene2"]])
     page.get_by_role("slider", name="Edges").press("Home")
-    expect(page.locator(".dp-caption")).to_contain_text("the strongest 1 of 496")
-    page.get_by_role("tab", name="Notes").click()
+    expect(page.locator(".dp-network .dp-caption")).to_contain_text("the strongest 1 of 496")
+    screen.button("Notes and code").click()
     expect(page.get_by_text(result.notes[-1])).to_be_visible()
+    screen.open_tab("Python code")
+    expect(page.get_by_label("Python code")).to_contain_text("""dw.load("it's mine.dnapath")""")
 
-    kernel = page.evaluate(
-        "JSON.parse(document.querySelector('#jupyter-config-data').text).kernelId"
-    )
-    (process,) = (
-        child
-        for child in psutil.Process(saved_result.process.pid).children()
-        if kernel in " ".join(child.cmdline())
-    )
+    process = saved_result.kernel_of(page)
     page.reload()
     screen.expect_network(names[0])
     assert psutil.wait_procs([process], timeout=30)[1] == []
 
 
-def test_a_visitor_without_the_token_is_asked_for_it(page, saved_result):
+def test_views_and_downloads_for_a_visitor_who_logs_in_until_python_dies(page, saved_result):
     page.goto(saved_result.origin)
     expect(page.get_by_label("Token")).to_be_visible()
     expect(page.locator(".dp-explorer")).to_have_count(0)
     page.get_by_label("Token").fill(saved_result.address.partition("token=")[2])
     page.get_by_role("button", name="Open").click()
-    expect(Screen(page).points).to_have_count(3)
+    screen, network = Screen(page), page.locator(".dp-network")
+    expect(screen.points).to_have_count(3)
+
+    screen.button("Both").click()
+    expect(page.locator(".dp-panel-titles span")).to_have_text([results.MARKUP, "b"])
+    assert screen.ask_network("cy.nodes().length") == 16
+    saving = network.get_by_role("button", name="Save")
+    svg = screen.download(saving, network.get_by_role("button", name="SVG"))
+    assert svg.suggested_filename == "Planted.svg"
+    assert {"g00", results.MARKUP} <= set(ElementTree.parse(svg.path()).getroot().itertext())
+
+    screen.open_tab("Heat maps")
+    heatmaps = page.locator(".dp-heatmaps")
+    expect(heatmaps.locator(".hm image")).to_have_count(3)
+    genes = heatmaps.locator(".ytick").all_text_contents()
+    area = heatmaps.locator(".nsewdrag").first.bounding_box()
+    page.mouse.click(area["x"] + area["width"] * 15 / 16, area["y"] + area["height"] / 16)
+    expect(screen.selected("Edges")).to_have_text(sorted([genes[0], genes[7]]))
+    saving = heatmaps.get_by_role("button", name="Save")
+    png = screen.download(saving, heatmaps.get_by_role("button", name="PNG"))
+    assert png.path().read_bytes().startswith(b"\x89PNG")
+
+    edges = page.locator(".dp-edges")
+    edges.get_by_role("button", name="Filter").click()
+    edges.get_by_label("Adjusted p at most").press_sequentially("0.05")
+    expect(screen.rows("Edges")).to_have_count(1)
+    expect(edges.get_by_role("button", name="Filter (1)")).to_be_visible()
+    table = pd.read_csv(screen.download(edges.get_by_role("button", name="CSV")).path())
+    assert table[["Gene 1", "Gene 2"]].to_numpy().tolist() == [["g00", "g01"]]
+    expect(screen.root.locator("img")).to_have_count(0)
+
+    saved_result.kernel_of(page).kill()
+    expect(page.get_by_role("alert")).to_contain_text("Python has stopped")
+
+
+def test_an_upload_is_private_to_its_visitor_and_goes_with_a_tab_closed_in_mid_run(
+    server, scratch, browser, page, tmp_path
+):
+    cohort = results.cohort().rename_axis("sample")
+    # More than a websocket's message can hold.
+    padding = [cohort[results.GENES].add_prefix(f"copy{number}") for number in range(14)]
+    pd.concat([cohort[results.GENES], *padding], axis=1).T.to_csv(values := tmp_path / "mine.csv")
+    cohort["side"].to_csv(sheet := tmp_path / "sheet.csv")
+    assert values.stat().st_size > 11 * 2**20
+
+    tab = browser.new_page()
+    tab.set_default_timeout(PATIENCE_MS)
+    tab.goto(server.address)
+    screen, status = Screen(tab), tab.locator(".dp-runner")
+    tab.get_by_label("Data set").select_option("Upload files")
+    expect(status).to_contain_text("Choose an expression file")
+    for label, path in {"Expression files": values, "Sample sheet": sheet}.items():
+        with tab.expect_file_chooser() as chooser:
+            tab.get_by_role("button", name=label).click()
+        chooser.value.set_files(path)
+    expect(tab.get_by_role("group", name="Groups to compare")).to_contain_text("left200 samples")
+    expect(tab.locator(".dp-detected")).to_contain_text("400 samples, 1,800 genes")
+    (copy,) = scratch.rglob("mine.csv")
+    assert copy.read_bytes() == values.read_bytes()
+
+    tab.get_by_label("From", exact=True).select_option("Paste a gene list")
+    tab.get_by_label("Gene list").fill(" ".join(results.GENES))
+    tab.get_by_text("More options").click()
+    tab.get_by_label("n_permutations").fill("10000000")
+    expect(status).to_contain_text("1 pathway matches")
+    page.goto(server.address)
+    expect(page.locator(".dp-detected")).to_contain_text("128 samples, 8,466 genes")
+    screen.button("Run").click()
+    expect(tab.get_by_label("Progress of the run")).to_have_attribute("value", re.compile(r"\d"))
+    expect(page.get_by_role("button", name="Run")).to_be_visible()
+
+    kernel = server.kernel_of(tab)
+    tab.close()
+    assert psutil.wait_procs([kernel], timeout=30)[1] == []
+    deadline = time.monotonic() + 10
+    while copy.exists():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)

@@ -7,6 +7,8 @@ import sys
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+import psutil
+
 LAUNCH = "import sys; from dnapath_widgets.cli import main; sys.exit(main())"
 
 
@@ -18,6 +20,15 @@ class Dashboard:
     @property
     def origin(self):
         return self.address.partition("/?")[0]
+
+    def kernel_of(self, page):
+        """The process behind a browser's page."""
+        config = "JSON.parse(document.querySelector('#jupyter-config-data').text)"
+        kernel, children = (
+            page.evaluate(f"{config}.kernelId"),
+            psutil.Process(self.process.pid).children(),
+        )
+        return next(child for child in children if kernel in " ".join(child.cmdline()))
 
 
 def free_port():

@@ -1,6 +1,7 @@
 import json
 import os
 import signal
+import sys
 from http.client import HTTPConnection
 from pathlib import Path
 from urllib.parse import urlsplit
@@ -77,6 +78,13 @@ def test_an_interrupt_leaves_no_kernel_and_no_file(tmp_path):
         assert server.process.wait(60) == 0
     assert psutil.wait_procs(kernels, timeout=10)[1] == []
     assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux has all of 127/8 on loopback")
+def test_it_listens_elsewhere_when_told_and_still_wants_the_token():
+    with dashboard("--no-browser", "--host", "127.0.0.2") as server:
+        assert urlsplit(server.address).hostname == "127.0.0.2"
+        assert get(server, "/", token=False)[0] == 302
 
 
 def test_a_bad_file_is_reported_before_anything_is_served(tmp_path, capsys):

@@ -80,7 +80,7 @@ def test_every_export_opens(state, tmp_path):
     (path := tmp_path / "a.dnapath").write_bytes(content[".dnapath"].read())
     assert dw.load(path).summary() == state.result.summary()
     assert "xl/workbook.xml" in ZipFile(content[".xlsx"]).namelist()
-    assert len(pd.read_csv(ZipFile(content[".zip"]).open("pathways.csv"))) == 3
+    assert len(pd.read_csv(BytesIO(ZipFile(content[".zip"]).read("pathways.csv")))) == 3
     assert len(nx.read_graphml(content[".graphml"])) == 8
     assert state.result.summary().encode() in content[".html"].read()
     assert content[".py"].read().decode() == dw.widgets.Code(state).text

@@ -40,6 +40,8 @@ class Checklist(AnyWidget):
 class ColumnMenu(w.Dropdown):
     """A menu of names, after a `blank` entry whose value is None, if it has one."""
 
+    value: Any
+
     def __init__(self, description: str, blank: str | None, tooltip: str | None = None) -> None:
         super().__init__(description=description, tooltip=tooltip)
         self._blank = [(blank, None)] if blank else []
@@ -79,9 +81,9 @@ def fold(parts: Mapping[str, w.Widget]) -> w.Accordion:
     return w.Accordion(list(parts.values()), titles=list(parts))
 
 
-def show_only(shown: object, among: Iterable[w.DOMWidget]) -> None:
+def show_only(shown: object, among: Iterable[w.Box]) -> None:
     for widget in among:
-        widget.layout.display = None if widget is shown and widget.children else "none"
+        widget.layout.display = None if widget.children and widget is shown else "none"
 
 
 def named_lists(text: str, unnamed: str) -> dict[str, str]:

@@ -94,7 +94,7 @@ class File(Source):
 class Pasted(Source):
     def __init__(self) -> None:
         example = "SYK, LCK, ZAP70, LAT, FYN\nor a line for each set:\nRepair: BRCA1 TP53 ATM …"
-        self.text = w.Textarea(description="Genes", placeholder=example, rows=4)
+        self.text = w.Textarea(description="Gene list", placeholder=example, rows=4)
         super().__init__([self.text])
         self.count_edits(self.text)
 

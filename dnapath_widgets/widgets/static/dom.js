@@ -13,7 +13,11 @@ function element(tag, attributes = {}, ...children) {
 
 /** Call one of the Python widget's `actions`. */
 function act(model, action, ...values) {
-  model.send({ action, arguments: values });
+  try {
+    model.send({ action, arguments: values });
+  } catch {
+    // The kernel has died, which the alert reports.
+  }
 }
 
 /** Draw now, and again whenever one of the traits changes. */
