@@ -6,8 +6,9 @@ from .design import Design, Floats
 
 _ROUNDS = 3
 _SAMPLES_COMPARED = 64
-# In standard errors. Less leaves small groups' samples dependent, and more dilutes correlations.
-_CHANCE_OFFSET = 0.6
+# Offsets in standard errors, by the size of the smallest group, as calibrated by simulation.
+# Less leaves a small group's samples dependent, and more dilutes their correlations.
+_GROUP_SIZES, _CHANCE_OFFSETS = (4, 7), (0.7, 0.6)
 # Where pairs or strata share half the variance, equal spreads cost a second degree of freedom.
 _CHANCE_OFFSET_IN_PAIRS = 1.5
 
@@ -68,7 +69,8 @@ def _chance_offsets(scores: Floats, design: Design, weights: Floats) -> Floats:
     first_samples = design.membership.argmax(axis=1)
     offsets[np.ix_(first_samples.argsort(kind="stable"), skewness.argsort(kind="stable"))] = numbers
     movable = _share_within_strata(scores, design)
-    size = np.interp(1 - movable.mean(), [0, 0.5], [_CHANCE_OFFSET, _CHANCE_OFFSET_IN_PAIRS])
+    unpaired = np.interp(design.sizes.min(), _GROUP_SIZES, _CHANCE_OFFSETS)
+    size = np.interp(1 - movable.mean(), [0, 0.5], [unpaired, _CHANCE_OFFSET_IN_PAIRS])
     return size * offsets * np.sqrt(movable / (design.membership @ weights)[:, np.newaxis])
 
 
