@@ -11,7 +11,7 @@ import shutil
 import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import process_time
 
 import numpy as np
 import pandas as pd
@@ -26,7 +26,7 @@ from .report import best_seconds, show
 
 ABSENT = "not installed"
 # iDINGO takes seconds for each bootstrap, so it runs few and its time is scaled to 100.
-IDINGO_BOOTSTRAPS = 4
+IDINGO_BOOTSTRAPS = 3
 IDINGO = f"""
 fit <- system.time(dingo(x[, -1], x[, 1], diff.score = FALSE, verbose = FALSE))[3]
 both <- system.time(dingo(x[, -1], x[, 1], B = {IDINGO_BOOTSTRAPS}, verbose = FALSE, cores = 1))[3]
@@ -123,21 +123,21 @@ def glasso_study(_):
 
 
 def reactome_study(every):
-    """Run every method with its defaults, on all cores."""
+    """Run every method with its defaults, and count the seconds of all cores."""
     data, pathways = dw.example(), dict(list(dw.reactome().items())[::every])
     quick = {"n_permutations": 1, "max_permutations": 1}
     seconds = {}
-    for method in dw.METHODS if every > 1 else ("dnapath", "dingo"):
+    for method in dw.METHODS:
         keywords = {"groupby": "lineage", "method": method, "progress": False}
         dw.compare(data, dw.reactome().search("DAP12"), **keywords, **quick)
-        started = perf_counter()
+        started = process_time()
         table = dw.compare(data, pathways, **keywords).pathways
-        seconds[method] = perf_counter() - started
+        seconds[method] = process_time() - started
         found = {"pathways": len(table), "found": int((table["padj"] <= 0.05).sum())}
         yield {
             "method": method,
             **found,
-            "s": seconds[method],
+            "CPU s": seconds[method],
             "ratio": seconds[method] / seconds["dnapath"],
         }
 
@@ -153,7 +153,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("study", choices=STUDIES)
     parser.add_argument(
-        "--every", type=int, default=1, help="time all methods on every Nth pathway"
+        "--every", type=int, default=10, help="time all methods on every Nth pathway"
     )
     arguments = parser.parse_args()
     with threadpool_limits(1):

@@ -15,6 +15,8 @@ from dnapath_widgets.simulation.performance import performance
 from .report import show
 
 GROUP_SIZE = 250
+# The network is the first whose pathway has the mean size of the paper's design, or more.
+LEAST_GENES = 20
 STEP_DOWN = "padj <= 0.05"
 # Each method's keywords, and the rule by which its own paper calls an edge.
 METHODS = {
@@ -56,12 +58,13 @@ def draw(panels, path):
         image = axes.imshow(table, cmap="Greys", vmin=0, vmax=1)
         axes.set(title=title, xticks=[], yticks=[])
     grid[-1].axis("off")
-    figure.colorbar(image, ax=grid[-1], location="left", label="Share of data sets")
+    figure.colorbar(image, grid[-1].inset_axes((0.1, 0, 0.08, 1)), label="Share of data sets")
     figure.savefig(path, dpi=90)
 
 
 def comparison(count, figure):
-    study = dw.simulate(GROUP_SIZE, n_genes=100, n_pathways=1, n_hubs=1)
+    studies = (dw.simulate(n_genes=100, n_pathways=1, n_hubs=1, seed=seed) for seed in range(100))
+    study = next(s for s in studies if max(map(len, s.pathways.values())) >= LEAST_GENES)
     (genes,) = map(list, study.pathways.values())
     print(f"{len(genes)} genes, {len(study.true_edges)} rewired edges\n")
     places = study.data.var_names.get_indexer(genes)

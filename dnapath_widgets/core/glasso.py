@@ -78,14 +78,22 @@ def glasso(
 
 
 def best_by_bic(
-    correlations: Floats, n_samples: float, penalties: Floats, checkpoint: Callable[[], None]
+    correlations: Floats,
+    n_samples: float,
+    penalties: Floats,
+    checkpoint: Callable[[], None],
+    *,
+    exhaustive: bool = False,
 ) -> GlassoFit:
-    """Return the fit with the lowest BIC, giving up on penalties far below the best so far."""
+    """Return the fit with the lowest BIC.
+
+    Unless the search is `exhaustive`, it gives up on penalties far below the best so far.
+    """
     best, lowest = float(penalties.max()), np.inf
     for fit in glasso_path(correlations, penalties, ROUGH_TOLERANCE, checkpoint):
         if (bic := fit.bic(correlations, n_samples)) < lowest:
             best, lowest = fit.penalty, bic
-        elif fit.penalty < min(_DENSE_PENALTY, best / _SEARCHED_BEYOND_BEST):
+        elif not exhaustive and fit.penalty < min(_DENSE_PENALTY, best / _SEARCHED_BEYOND_BEST):
             break
     return glasso(correlations, best, checkpoint=checkpoint)
 

@@ -14,11 +14,12 @@ from ..core.measures import bases
 from ..core.options import Option
 from ..core.problem import Description, Estimate, Model, Problem
 from ..core.scores import to_condensed, to_square
-from ..core.standardising import standardise, standardise_groups
+from ..core.standardising import standardise
 from .record import Method
 from .validation import N_FOLDS, deal_folds, until_rising
 
 Checkpoint: TypeAlias = Callable[[], None]
+Splitter: TypeAlias = Callable[[Integers], list[Floats]]
 
 _LEAST_DENSITY = 1e-10
 _NORMAL_QUARTILE_RANGE = 1.34
@@ -40,27 +41,40 @@ _N_SPLITS = Option(
 
 
 def _build(problem: Problem, n_splits: int = _N_SPLITS.default) -> Model:
+    groups_of = _splitter(problem)
+
     def estimate(draws: Draws) -> Estimate:
         # A separation is a difference already, so the first group's network stays zero.
         networks = np.zeros((len(draws), 2, comb(problem.n_genes, 2)))
         for network, draw in zip(networks, draws, strict=True):
-            first, second = _groups(problem, draw)
+            first, second = groups_of(draw)
             network[1] = separations(first, second, problem.checkpoint)
         return Estimate(networks)
 
-    return Model(estimate, partial(_describe, problem, n_splits))
+    return Model(estimate, partial(_describe, problem, n_splits, groups_of))
 
 
-def _groups(problem: Problem, draw: Integers) -> list[Floats]:
-    values = problem.values[draw]
-    if problem.aligned:
-        values = standardise_groups(values, problem.design)
-    return [values[group] for group in problem.design.columns]
+def _splitter(problem: Problem) -> Splitter:
+    """Give each group's values: if aligned, as normal scores, so that only dependence differs.
+
+    Equal means and spreads would not do, as densities also tell apart skewness and outliers.
+    """
+    from scipy.special import ndtri
+
+    columns, rank = problem.design.columns, bases.ranks(problem)
+
+    def groups_of(draw: Integers) -> list[Floats]:
+        if not problem.aligned:
+            return [problem.values[draw[group]] for group in columns]
+        ranks = rank(draw[np.newaxis])[0]
+        return [ndtri(ranks[group] / (len(ranks[group]) + 1)) for group in columns]
+
+    return groups_of
 
 
-def _describe(problem: Problem, n_splits: int, _: Floats) -> Description:
+def _describe(problem: Problem, n_splits: int, groups_of: Splitter, _: Floats) -> Description:
     observed, random = problem.design.observed, np.random.default_rng(problem.seed)
-    groups = _groups(problem, observed[0])
+    groups = groups_of(observed[0])
     weights, all_converged = np.zeros(comb(problem.n_genes, 2), dtype=np.int64), True
     for _split in range(n_splits):
         halves = list(zip(*(np.array_split(random.permutation(g), 2) for g in groups), strict=True))

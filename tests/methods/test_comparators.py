@@ -190,3 +190,12 @@ def test_says_when_a_fit_does_not_converge(method, monkeypatch):
     monkeypatch.setattr("dnapath_widgets.core.glasso._MOST_SWEEPS", 1)
     monkeypatch.setattr("dnapath_widgets.core.glasso._ENTRIES_BETWEEN_CHECKPOINTS", 1000)
     assert unconverged()
+
+
+def test_jdinac_ignores_a_skewed_gene_unless_it_is_not_aligned():
+    table, groups = rewired(40, n_genes=5)
+    skewed = table.copy()
+    skewed.loc[groups == "a", "g04"] = np.exp(table["g04"])
+    for align in ("auto", False):
+        before, after = (run(t, groups, "jdinac", align=align).pathways for t in (table, skewed))
+        assert np.allclose(before["score"], after["score"]) == bool(align)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...core.design import Floats
+from ...core.measures.partial import GLASSO
 from ...core.options import Option
 from ...core.precision_regression import group_networks
 from ...core.problem import Model, Problem
@@ -22,14 +23,6 @@ _N_BOOTSTRAPS = Option(
     "Resamples behind each edge's standard error.",
     minimum=2,
     maximum=100_000,
-)
-_PENALTY = Option(
-    "penalty",
-    float,
-    None,
-    "How strongly weak links are set to zero; by default chosen by BIC for each pathway.",
-    minimum=0.001,
-    maximum=1,
 )
 _RESIDUALS = Option(
     "residuals",
@@ -73,7 +66,7 @@ DINGO = Method(
     ),
     build=_build,
     association="partial correlation",
-    options=(_N_BOOTSTRAPS, _PENALTY, _RESIDUALS),
+    options=(_N_BOOTSTRAPS, *GLASSO.options, _RESIDUALS),
     edge_cutoff=EDGE_CUTOFF,
     gene_columns=_hubs,
     network_at=_network_at,

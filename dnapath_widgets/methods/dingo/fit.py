@@ -1,6 +1,6 @@
 """The three steps of DINGO: the global component, the local one and the bootstrap."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 from itertools import combinations
 
@@ -22,6 +22,7 @@ EDGE_CUTOFF = 2.0
 _KINDS = np.array(["", "conserved", "differential"], dtype=object)
 _PENALTIES_IF_TALL = np.geomspace(0.001, 1, 100)
 _PENALTIES_IF_WIDE = np.geomspace(0.1, 3, 100)
+_MOST_GENES_FOR_ALL_PENALTIES = 60
 _ENTRIES_IN_A_BATCH = 2**17
 # Loadings of zero are a fixed point of EM, and it barely moves from those this close to it.
 _LEAST_START = 1e-3
@@ -42,7 +43,7 @@ class Dingo:
             # Relabelling would turn what is left of a trend into shared noise.
             self._values[design.observed[0]] = self._aligned(design.observed, design.observed)[0]
 
-        self._global = _global_network(self._values, penalty, problem.checkpoint)
+        self._global = _global_network(problem, self._values, penalty)
         whitened = problem.aligned if residuals == "auto" else residuals == "whitened"
         # The paper regresses each gene on the rest. Those residuals are correlated, against the
         # model, and the larger a group's own factor, the less of it is left in them.
@@ -133,16 +134,15 @@ class Dingo:
         return np.sqrt((squares - sums**2 / count).clip(0) / (count - 1)), n_unsettled
 
 
-def _global_network(
-    scores: Floats, penalty: float | None, checkpoint: Callable[[], None]
-) -> GlassoFit:
+def _global_network(problem: Problem, scores: Floats, penalty: float | None) -> GlassoFit:
     n_samples, n_genes = scores.shape
     correlations = scores.T @ scores / (n_samples - 1)
     np.fill_diagonal(correlations, 1)
     if penalty is not None:
-        return glasso(correlations, penalty, checkpoint=checkpoint)
+        return glasso(correlations, penalty, checkpoint=problem.checkpoint)
     penalties = _PENALTIES_IF_TALL if n_samples > n_genes else _PENALTIES_IF_WIDE
-    return best_by_bic(correlations, n_samples, penalties, checkpoint)
+    as_idingo = not problem.aligned and n_genes <= _MOST_GENES_FOR_ALL_PENALTIES
+    return best_by_bic(correlations, n_samples, penalties, problem.checkpoint, exhaustive=as_idingo)
 
 
 def _square_root(matrix: Floats) -> Floats:
