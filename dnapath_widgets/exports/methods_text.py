@@ -1,5 +1,6 @@
 """A methods paragraph to start a manuscript from, with its references."""
 
+import re
 from typing import Any
 
 from ..analysis.options import SHARED_OPTIONS
@@ -18,6 +19,12 @@ _SAID_ELSEWHERE = {
     *("groupby", "groups", "covariates", "paired_by", "strata", "method", "measure"),
     *(option.name for option in SHARED_OPTIONS),
 }
+# Notes name samples in a closing list or example. Exports travel, and samples are often patients.
+_SAMPLE_NAMES = re.compile(
+    r"(.*?\d (?:sample|subject|row)s?\b.*?): '.*"
+    r"|(.*\bsample.*?), (?:such as|as in|starting with) '.*",
+    re.DOTALL,
+)
 
 
 def methods_paragraph(result: Result) -> tuple[str, list[str]]:
@@ -30,9 +37,8 @@ def methods_paragraph(result: Result) -> tuple[str, list[str]]:
             references.append(reference)
         return f"[{references.index(reference) + 1}]"
 
-    groups = _series([f"{group} (n = {size:,})" for group, size in result.group_sizes.items()])
     sentences = [
-        f"Gene networks were compared between {groups} with the {legend.method} method "
+        f"Gene networks were compared {_contrast(result)} with the {legend.method} method "
         f"{cite(legend.citation)} in dnapath_widgets {result.version}.",
         _pathways(result),
         *_adjustment(parameters),
@@ -65,9 +71,19 @@ def about(result: Result, *remarks: str) -> dict[str, list[str]]:
         "Summary": [result.summary(), *remarks],
         "Methods": [paragraph],
         "References": [f"[{number}] {text}" for number, text in enumerate(references, 1)],
-        "Notes": result.notes,
+        "Notes": [_SAMPLE_NAMES.sub(r"\1\2.", note) for note in result.notes],
         "Parameters": [f"{name} = {value!r}" for name, value in result.parameters.items()],
     }
+
+
+def _contrast(result: Result) -> str:
+    groupby, samples = result.parameters["groupby"], result.samples
+    if "covariate" in samples:
+        return f"along {groupby} (n = {len(samples):,})"
+    if isinstance(groupby, list):
+        return f"between {_series(groupby)}, with {len(samples):,} samples weighted by probability,"
+    sizes = [f"{group} (n = {size:,})" for group, size in result.group_sizes.items()]
+    return f"between {_series(sizes)}"
 
 
 def _pathways(result: Result) -> str:

@@ -93,7 +93,9 @@ def report_limits(result: Result, data: dict[str, Any]) -> list[str]:
     total = int(edge_counts(result).sum())
     remarks = ["This report holds no sample's expression values."]
     if len(result.pathways) > MOST_PATHWAYS:
-        remarks.append(f"It has the genes and edges of the first {MOST_PATHWAYS:,} pathways only.")
+        remarks.append(
+            f"It has no genes or edges beyond the first {counted(MOST_PATHWAYS, 'pathway')}."
+        )
     if listed < total:
         remarks.append(
             f"It lists each pathway's strongest edges: {listed:,} of {counted(total, 'edge')}. "

@@ -8,7 +8,6 @@ from dataclasses import replace
 
 import dnapath_widgets as dw
 from dnapath_widgets.exports import report_data
-from dnapath_widgets.exports.methods_text import methods_paragraph
 from tests.exports import cases
 from tests.pl import results
 
@@ -53,45 +52,5 @@ def test_what_is_left_out_for_size_is_said(tmp_path, monkeypatch):
     monkeypatch.setattr(report_data, "EDGE_BUDGET", 10)
     page, data = read(results.planted(), tmp_path)
     assert (len(data["pathways"]), len(data["details"])) == (3, 1)
-    assert "the first 1 pathways only" in page
+    assert "beyond the first 1 pathway." in page
     assert "10 of 539 edges" in page
-
-
-def test_the_methods_cite_what_they_use(result):
-    paragraph, references = methods_paragraph(result)
-    assert references[0] == result.legend.citation
-    assert {int(n) for n in re.findall(r"\[(\d)\]", paragraph)} == set(
-        range(1, len(references) + 1)
-    )
-    assert ("false discovery" in paragraph) == ("pathway" in result.legend.levels)
-
-
-def test_the_methods_tell_what_was_done_rather_than_what_was_asked():
-    data = results.cohort().iloc[[*range(6), *range(200, 206)]]
-    data = data.assign(mouse=list("abcdef") * 2, age=[1, 5, 2, 7, 3, 4, 9, 2, 8, 1, 6, 3])
-    result = dw.compare(
-        data[[*results.GENES[:5], "side", "mouse", "age"]],
-        None,
-        groupby="side",
-        paired_by="mouse",
-        covariates=["age"],
-        measure="spearman",
-        hard_threshold=0.2,
-        norm=float("inf"),
-        align=False,
-        progress=False,
-    )
-    paragraph, _ = methods_paragraph(result)
-    (count,) = result.pathways["n_permutations"]
-    assert count < 2**6
-    for phrase in (
-        "left (n = 6) and right (n = 6)",
-        "All genes were treated as one network",
-        "adjusted for age",
-        "Spearman correlation",
-        "hard_threshold = 0.2",
-        "the maximum norm",
-        f"{count} permutations of the group labels within each level of mouse",
-    ):
-        assert phrase in paragraph
-    assert "aligned" not in paragraph

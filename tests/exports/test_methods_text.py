@@ -1,0 +1,73 @@
+import re
+
+import dnapath_widgets as dw
+from dnapath_widgets.exports.methods_text import about, methods_paragraph
+from tests.pl import results
+
+QUICK = {"max_permutations": 3, "progress": False}
+
+
+def test_the_methods_cite_what_they_use(result):
+    paragraph, references = methods_paragraph(result)
+    assert references[0] == result.legend.citation
+    assert {int(n) for n in re.findall(r"\[(\d)\]", paragraph)} == set(
+        range(1, len(references) + 1)
+    )
+    assert ("false discovery" in paragraph) == ("pathway" in result.legend.levels)
+
+
+def test_the_methods_tell_what_was_done_rather_than_what_was_asked():
+    data = results.cohort().iloc[[*range(6), *range(200, 206)]]
+    data = data.assign(mouse=list("abcdef") * 2, age=[1, 5, 2, 7, 3, 4, 9, 2, 8, 1, 6, 3])
+    result = dw.compare(
+        data[[*results.GENES[:5], "side", "mouse", "age"]],
+        None,
+        groupby="side",
+        paired_by="mouse",
+        covariates=["age"],
+        measure="spearman",
+        hard_threshold=0.2,
+        norm=float("inf"),
+        align=False,
+        progress=False,
+    )
+    paragraph, _ = methods_paragraph(result)
+    (count,) = result.pathways["n_permutations"]
+    assert count < 2**6
+    for phrase in (
+        "left (n = 6) and right (n = 6)",
+        "All genes were treated as one network",
+        "adjusted for age",
+        "Spearman correlation",
+        "hard_threshold = 0.2",
+        "the maximum norm",
+        f"{count} permutations of the group labels within each level of mouse",
+    ):
+        assert phrase in paragraph
+    assert "aligned" not in paragraph
+
+
+def test_the_methods_tell_a_covariate_and_weights_from_plain_groups():
+    data = results.cohort()[results.GENES[:5]]
+    age = data.assign(age=range(400))
+    weights = data.assign(old=age["age"] / 400, young=1 - age["age"] / 400)
+    along = dw.compare(age, None, groupby="age", method="dingo", **QUICK)
+    weighted = dw.compare(weights, None, groupby=["old", "young"], **QUICK)
+    assert "compared along age (n = 400) with" in methods_paragraph(along)[0]
+    assert "old and young, with 400 samples weighted" in methods_paragraph(weighted)[0]
+
+
+def test_the_notes_keep_their_counts_and_lose_the_samples_names(tmp_path):
+    data = results.cohort().rename(index=lambda name: f"patient-{name}")
+    sheet = data[["side"]].rename(index=str.upper).rename_axis("sample")
+    sheet.iloc[0] = None
+    data.iloc[1:, :5].T.to_csv(tmp_path / "values.csv", index_label="gene")
+    sheet.iloc[:-2].to_csv(tmp_path / "sheet.csv")
+    read = dw.read_expression(tmp_path / "values.csv", samples=tmp_path / "sheet.csv")
+    result = dw.compare(read, None, groupby="side", **QUICK)
+    assert sum("patient" in note.lower() for note in result.notes) >= 4
+
+    notes = about(result)["Notes"]
+    assert "patient" not in str(about(result)).lower()
+    assert len(notes) == len(result.notes)
+    assert "Left out 2 samples with no group label." in notes
