@@ -17,7 +17,7 @@ def compile_kernels() -> None:
     choices = [{"measure": name} for name in dw.MEASURES] + [{"method": m} for m in dw.METHODS]
     for choice in choices:
         dw.compare(data, pathways, groupby="lineage", max_permutations=2, progress=False, **choice)
-    # The strongest pathways are followed further by kernels of their own.
+    # A few relabellings do not reach every kernel that a whole run does.
     dw.compare(data, dw.reactome().search("interleukin"), groupby="lineage", progress=False)
 
 
@@ -27,6 +27,9 @@ def configure_voila() -> None:
     (template / "conf.json").write_text(json.dumps({"base_template": "lab"}))
     settings = {"template": template.name, "extension_allowlist": EXTENSIONS}
     (PREFIX / "etc/jupyter/voila.json").write_text(json.dumps({"VoilaConfiguration": settings}))
+    # Without these, Voilà fetches MathJax from another host.
+    server = {"ServerApp": {"tornado_settings": {"mathjax_url": None, "mathjax_config": None}}}
+    (PREFIX / "etc/jupyter/jupyter_server_config.json").write_text(json.dumps(server))
 
 
 if __name__ == "__main__":

@@ -217,3 +217,17 @@ def test_a_data_file_is_analysed_from_its_menu(lab, page):
     item.click()
     expect(lab.explorer().root).to_contain_text("400 samples")
     assert lab.arguments("mine.ipynb") == ["mine.csv.gz"]
+
+
+def test_a_users_own_voila_page_is_not_troubled_by_the_extension(browser, server):
+    root, origin, token = server
+    write_notebook(root / "page.ipynb", "import ipywidgets; ipywidgets.Button(description='Go')")
+    page, messages = browser.new_page(), []
+    # Voilà's own template asks other hosts for styles.
+    page.route(lambda url: not url.startswith(origin), lambda route: route.fulfill(body=""))
+    page.on("console", lambda message: messages.append(message.text))
+    with page.expect_response(re.compile("dnapath-widgets/static/remoteEntry")):
+        page.goto(f"{origin}/voila/render/page.ipynb?token={token}")
+    expect(page.get_by_role("button", name="Go")).to_be_visible()
+    page.close()
+    assert [message for message in messages if "dnapath" in message] == []
