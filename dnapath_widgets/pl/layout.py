@@ -9,6 +9,7 @@ from ..core.design import Floats, Integers
 
 GOLDEN_ANGLE = np.pi * (3 - np.sqrt(5))
 INSIDE_THE_RIM = 0.78
+ROUNDS = 80
 NUDGES = 8
 MOST_STRETCH = 1.4
 FARTHEST = 4
@@ -30,21 +31,35 @@ def place(
 @lru_cache(maxsize=16)
 def _spread(links: tuple[tuple[str, str], ...]) -> tuple[list[str], Floats]:
     """Lay out by graph distance, then move to evenly spaced spots so that no labels collide."""
-    import networkx as nx
     from scipy.optimize import linear_sum_assignment
+    from scipy.sparse.csgraph import shortest_path
 
-    graph = nx.Graph(links)
-    genes = list(graph)
+    genes = list(dict.fromkeys(gene for link in links for gene in link))
     if not genes:
         return genes, np.empty((0, 2))
-    steps = dict(nx.shortest_path_length(graph))
-    # Separate components would otherwise fly apart, and leave each other tiny.
-    distances = {a: {b: steps[a].get(b, FARTHEST) for b in genes} for a in genes}
-    wanted = np.array(list(nx.kamada_kawai_layout(graph, dist=distances).values()))
-    spots = _sunflower(len(genes))
-    _, chosen = linear_sum_assignment(wanted @ spots.T, maximize=True)
     ends = np.array([[genes.index(gene) for gene in link] for link in links])
+    adjacent = np.zeros((len(genes), len(genes)))
+    adjacent[ends[:, 0], ends[:, 1]] = 1
+    # Separate components would otherwise fly apart, and leave each other tiny.
+    distances = np.nan_to_num(shortest_path(adjacent, directed=False), posinf=FARTHEST)
+    spots = _sunflower(len(genes))
+    _, chosen = linear_sum_assignment(_least_stress(distances, spots) @ spots.T, maximize=True)
     return genes, _step_aside(spots[chosen], ends)
+
+
+def _least_stress(distances: Floats, jitter: Floats) -> Floats:
+    """Minimise Kamada and Kawai's stress by majorisation, far sooner than networkx does."""
+    centring = np.eye(len(distances)) - 1 / len(distances)
+    sizes, axes = np.linalg.eigh(centring @ distances**2 @ centring / -2)
+    # Classical scaling is the start, but it puts a hub's leaves on one spot.
+    points = axes[:, [-1, -2]] * np.sqrt(sizes[[-1, -2]].clip(0)) + jitter / 4
+    weights = np.divide(1, distances**2, out=np.zeros_like(distances), where=distances > 0)
+    solver = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, rcond=1e-10, hermitian=True)
+    for _ in range(ROUNDS):
+        gaps = np.hypot(*(along[:, np.newaxis] - along for along in points.T))
+        pulls = weights * distances / np.maximum(gaps, 1e-9)
+        points = solver @ (pulls.sum(axis=1, keepdims=True) * points - pulls @ points)
+    return points
 
 
 def _sunflower(count: int) -> Floats:

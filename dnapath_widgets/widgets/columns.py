@@ -29,6 +29,7 @@ class Column:
     help: str
     kind: Literal["phrase", "name", "word", "number"] = "number"
     colour: str | None = None
+    own: bool = False
 
 
 _PATHWAY = Column("pathway", "Pathway", "The pathway's name.", "phrase")
@@ -151,4 +152,5 @@ def _own(table: pd.DataFrame) -> Iterable[Column]:
         if not COMMON.fullmatch(name):
             numeric = pd.api.types.is_numeric_dtype(table[name])
             heading = name.replace("_", " ").capitalize()
-            yield Column(name, heading, f"The method's {name}.", "number" if numeric else "word")
+            kind: Literal["number", "word"] = "number" if numeric else "word"
+            yield Column(name, heading, f"The method's {name}.", kind, own=True)

@@ -4,7 +4,7 @@ function render({ model, el }) {
     const { size, notes, corner } = model.get("content");
     const header = element("header", {}, element("h2", {}, "What was read"), element("span", {}, size));
     if (!size) {
-      const hint = "Choose your data in the set-up. What is detected in them appears here.";
+      const hint = "Choose your data in the set-up to see them here.";
       return el.replaceChildren(header, element("p", { class: "dp-empty" }, hint));
     }
     const [headings, ...values] = corner;

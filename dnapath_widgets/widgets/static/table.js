@@ -10,7 +10,11 @@ const KEYS = {
 };
 
 const CLASSES = { phrase: "dp-name dp-phrase", name: "dp-name", word: "dp-word", number: "dp-number" };
-const ofColumn = (column) => ({ class: CLASSES[column.kind], "data-column": column.name });
+const ofColumn = (column) => ({
+  class: CLASSES[column.kind],
+  "data-column": column.name,
+  "data-own": column.own || null,
+});
 
 /** A click sorts one way, the next the other way, and a third restores the first order. */
 function heading(model, column) {
