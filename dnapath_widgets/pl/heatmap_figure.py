@@ -64,6 +64,8 @@ def heatmap_spec(detail: Detail, genes: list[str]) -> Spec:
     limit = max(float(values.abs().max(axis=None)) for values in maps.values()) or 1
     labels = [literal(label) for label in detail.genes.loc[genes, "label"]]
     axis = {"type": "category", "showgrid": False, "ticks": "", "tickfont": {"size": 9}}
+    if len(genes) <= N_GENES.default:  # Few enough to name each, if in small print.
+        axis |= {"dtick": 1, "tickfont": {"size": min(10, 230 // len(genes))}}
     layout: dict[str, Any] = {
         "coloraxis": {
             "colorscale": [[0, NEGATIVE], [0.5, ZERO], [1, POSITIVE]],

@@ -38,24 +38,24 @@ def difference_keys(detail: Detail) -> list[Key]:
     ]
     turned = Key("dashed", "Sign flips", "Positive in one group, and negative in the other")
     sizes = [Key("", "Width: score"), Key("", "Size: fold change")]
-    return [*groups, *[turned] * by_cutoff, *_shared_keys(detail), *sizes]
+    return [*groups, *[turned] * by_cutoff, *_shared_keys(detail, "not significant"), *sizes]
 
 
 def group_keys(detail: Detail) -> list[Key]:
     legend = detail.result.legend
     negative = Key("dashed", "Negative", "One gene rises as the other falls")
     width = Key("", f"Width: {legend.association}")
-    return [*[negative] * legend.signed, *_shared_keys(detail), width]
+    return [*[negative] * legend.signed, *_shared_keys(detail, "no clear change"), width]
 
 
-def _shared_keys(detail: Detail) -> list[Key]:
+def _shared_keys(detail: Detail, pale: str) -> list[Key]:
     legend, small = detail.result.legend, f"an adjusted p-value of {SIGNIFICANCE} or less"
     keys = []
     if legend.edge_cutoff is not None:
         help = f"Bold edges score beyond ±{legend.edge_cutoff:g}"
         keys.append(Key("pale", "Pale: below cut-off", help))
     elif "edge" in legend.levels:
-        keys.append(Key("pale", "Pale: not significant", f"Bold edges differ, with {small}"))
+        keys.append(Key("pale", f"Pale: {pale}", f"Bold edges differ, with {small}"))
     if "gene" in legend.levels:
         keys.append(Key("ring", "Rewired gene", f"Its links differ, with {small}"))
     if "hub" in detail.genes and detail.genes["hub"].any():

@@ -33,14 +33,14 @@ def network_panels(
     largest = detail.edges[["before", "after"]].abs().max(axis=None)
     caption = f"The {len(difference.links)} edges that differ most"
     if n_others := len(edges) - len(difference.links):
-        caption += f", and the {n_others} strongest others"
+        caption += f", and the {n_others} strongest others among their genes"
     return [_group_graph(detail, difference, edges, side, largest, f"{caption}.") for side in sides]
 
 
 def _with_strongest(detail: Detail, difference: Graph) -> pd.DataFrame:
-    """Add the strongest links among the drawn genes, lest the groups seem to share nothing."""
-    edges, genes = detail.edges, [node.gene for node in difference.nodes]
-    edges = edges[edges["gene1"].isin(genes) & edges["gene2"].isin(genes)]
+    """Add the strongest links among the linked genes, lest the groups seem to share nothing."""
+    genes = {gene for link in difference.links for gene in link.genes}
+    edges = detail.edges[detail.edges["gene1"].isin(genes) & detail.edges["gene2"].isin(genes)]
     ends = pd.MultiIndex.from_frame(edges[["gene1", "gene2"]])
     drawn = ends.isin([link.genes for link in difference.links])
     strength = edges[~drawn][["before", "after"]].abs().max(axis=1)

@@ -96,6 +96,7 @@ def test_a_subset_by_two_columns_and_by_name_with_a_covariate(setup, given, pati
     assert list(result.samples.index) == list(expected.index)
     assert result.parameters["covariates"] == ["age"]
     assert setup.groups.groups.items[0]["note"] == f"{(expected['side'] == 'left').sum()} samples"
+    assert setup.state.preview.size.startswith(f"{len(expected)} samples")
     subset.levels.value = []
     assert "No sample is left" in settle(setup)
     subset.column.index = 0
