@@ -12,6 +12,7 @@ import subprocess
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from time import process_time
+from timeit import repeat
 
 import numpy as np
 import pandas as pd
@@ -22,21 +23,26 @@ from dnapath_widgets.core.glasso import ROUGH_TOLERANCE, glasso
 from dnapath_widgets.simulation.dingo import DingoTruth
 
 from .dingo_simulation import TWO_GROUPS, fit_dingo
-from .report import best_seconds, show
+from .report import show
 
 ABSENT = "not installed"
 # iDINGO takes seconds for each bootstrap, so it runs few and its time is scaled to 100.
 IDINGO_BOOTSTRAPS = 3
 IDINGO = f"""
-fit <- system.time(dingo(x[, -1], x[, 1], diff.score = FALSE, verbose = FALSE))[3]
-both <- system.time(dingo(x[, -1], x[, 1], B = {IDINGO_BOOTSTRAPS}, verbose = FALSE, cores = 1))[3]
+fit <- system.time(dingo(x[, -1], x[, 1], diff.score = FALSE, verbose = FALSE))[1]
+both <- system.time(dingo(x[, -1], x[, 1], B = {IDINGO_BOOTSTRAPS}, verbose = FALSE, cores = 1))[1]
 answer <- fit + (both - fit) * 100 / {IDINGO_BOOTSTRAPS}
 """
 GLASSO = """
-seconds <- function(count) system.time(for (i in 1:count) fit <<- glasso(x, {penalty}))[3] / count
+seconds <- function(count) system.time(for (i in 1:count) fit <<- glasso(x, {penalty}))[1] / count
 count <- ceiling(0.1 / max(seconds(1), 0.001))
 answer <- c(min(replicate(3, seconds(count))), fit$wi)
 """
+
+
+def cpu_seconds(work, repeats=3):
+    """Count CPU seconds, here as in R, which other work on the machine barely changes."""
+    return min(repeat(work, timer=process_time, repeat=repeats, number=1))
 
 
 def in_r(package, matrix, code):
@@ -67,7 +73,7 @@ def costs(values, labels, repeats, **keywords):
 
     def seconds(count):
         counts = {"n_bootstraps": 100, "n_permutations": count, "max_permutations": count}
-        return best_seconds(lambda: fit_dingo(values, labels, **counts, **keywords), repeats)
+        return cpu_seconds(lambda: fit_dingo(values, labels, **counts, **keywords), repeats)
 
     fit = seconds(1)
     return {"fit and 100 bootstraps, s": fit, f"{usual} permutations, s": seconds(usual) - fit}
@@ -112,8 +118,8 @@ def glasso_study(_):
         )
         exact = glasso(matrix, penalty).precision.ravel()
         error = np.abs(glasso(matrix, penalty, ROUGH_TOLERANCE).precision.ravel() - exact).max()
-        ours = best_seconds(lambda m=matrix, p=penalty: glasso(m, p, ROUGH_TOLERANCE), 5)
-        tight = best_seconds(lambda m=matrix, p=penalty: glasso(m, p))
+        ours = cpu_seconds(lambda m=matrix, p=penalty: glasso(m, p, ROUGH_TOLERANCE), 5)
+        tight = cpu_seconds(lambda m=matrix, p=penalty: glasso(m, p))
         row = {"genes": n_genes, "penalty": penalty, "ms": 1000 * ours, "error": f"{error:.0e}"}
         if (peer := in_r("glasso", matrix, GLASSO.format(penalty=penalty))) is None:
             yield row | {"ratio": ABSENT}

@@ -17,7 +17,7 @@ from ..wording import counted, listed
 from .annotations import Columns
 from .compare import carry_out
 from .plan import Plan, plan
-from .progress import Hook
+from .progress import Hook, progress_hook
 from .selection import LARGEST_NETWORK
 
 if TYPE_CHECKING:
@@ -135,7 +135,9 @@ def compare_platforms(
     )
     if chain:
         prepared = _chained(prepared, list(platforms))
-    return carry_out(prepared, n_jobs, executor, progress)
+    # The forecast of the run's length times a few of the genes, and a chain needs them all.
+    with progress_hook(progress) as hook:
+        return carry_out(prepared, n_jobs, executor, hook)
 
 
 def _chained(prepared: Plan, names: list[str]) -> Plan:

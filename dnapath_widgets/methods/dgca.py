@@ -18,6 +18,7 @@ _VARIANCES = {"pearson": 1.0, "spearman": 1.06}
 _CLASS_LEVEL = 0.05
 _CLASSES = np.array([[f"{first}/{second}" for second in "-0+"] for first in "-0+"], dtype=object)
 _POOLED_RELABELLINGS = 100
+_BATCH = 8
 
 _CORRELATION = Option(
     "correlation",
@@ -69,9 +70,9 @@ def _pooled_pvalues(problem: Problem, estimate: Estimator, sizes: Floats) -> Flo
     relabellings = Relabellings(problem.design, _POOLED_RELABELLINGS, problem.seed)
     draws = relabellings.take(relabellings.count)
     smaller, thresholds = np.zeros(len(sizes)), sizes * (1 - 1e-9)
-    for batch in np.array_split(draws, -(-len(draws) // 16)):
+    for start in range(0, len(draws), _BATCH):
         problem.checkpoint()
-        networks = estimate(batch).networks
+        networks = estimate(draws[start : start + _BATCH]).networks
         smaller += np.sort(np.abs(networks[:, 1] - networks[:, 0]), None).searchsorted(thresholds)
     return 1 - smaller / (len(draws) * len(sizes) + 1)
 

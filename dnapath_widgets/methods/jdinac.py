@@ -19,7 +19,6 @@ from .record import Method
 from .validation import N_FOLDS, deal_folds, until_rising
 
 Checkpoint: TypeAlias = Callable[[], None]
-Splitter: TypeAlias = Callable[[Integers], list[Floats]]
 
 _LEAST_DENSITY = 1e-10
 _NORMAL_QUARTILE_RANGE = 1.34
@@ -41,43 +40,38 @@ _N_SPLITS = Option(
 
 
 def _build(problem: Problem, n_splits: int = _N_SPLITS.default) -> Model:
-    groups_of = _splitter(problem)
-
     def estimate(draws: Draws) -> Estimate:
         # A separation is a difference already, so the first group's network stays zero.
         networks = np.zeros((len(draws), 2, comb(problem.n_genes, 2)))
         for network, draw in zip(networks, draws, strict=True):
-            first, second = groups_of(draw)
+            first, second = (_values(problem, draw[group]) for group in problem.design.columns)
             network[1] = separations(first, second, problem.checkpoint)
         return Estimate(networks)
 
-    return Model(estimate, partial(_describe, problem, n_splits, groups_of))
+    return Model(estimate, partial(_describe, problem, n_splits))
 
 
-def _splitter(problem: Problem) -> Splitter:
-    """Give each group's values: if aligned, as normal scores, so that only dependence differs.
+def _values(problem: Problem, rows: Integers) -> Floats:
+    """Give some samples' values: if aligned, as normal scores, so that only dependence differs.
 
     Equal means and spreads would not do, as densities also tell apart skewness and outliers.
     """
     from scipy.special import ndtri
+    from scipy.stats import rankdata
 
-    columns, rank = problem.design.columns, bases.ranks(problem)
-
-    def groups_of(draw: Integers) -> list[Floats]:
-        if not problem.aligned:
-            return [problem.values[draw[group]] for group in columns]
-        ranks = rank(draw[np.newaxis])[0]
-        return [ndtri(ranks[group] / (len(ranks[group]) + 1)) for group in columns]
-
-    return groups_of
+    values = problem.values[rows]
+    return ndtri(rankdata(values, axis=0) / (len(rows) + 1)) if problem.aligned else values
 
 
-def _describe(problem: Problem, n_splits: int, groups_of: Splitter, _: Floats) -> Description:
+def _describe(problem: Problem, n_splits: int, _: Floats) -> Description:
     observed, random = problem.design.observed, np.random.default_rng(problem.seed)
-    groups = groups_of(observed[0])
+    groups = [observed[0, group] for group in problem.design.columns]
     weights, all_converged = np.zeros(comb(problem.n_genes, 2), dtype=np.int64), True
     for _split in range(n_splits):
-        halves = list(zip(*(np.array_split(random.permutation(g), 2) for g in groups), strict=True))
+        parts = [np.array_split(random.permutation(rows), 2) for rows in groups]
+        # Each half is ranked on its own. Otherwise it would hold just the ranks that the other
+        # lacks, and every density ratio would predict the group, with the wrong sign.
+        halves = [[_values(problem, part[half]) for part in parts] for half in (0, 1)]
         for (first, second), for_regression in (halves, halves[::-1]):
             features = log_density_ratios(
                 np.vstack(for_regression), first, second, problem.checkpoint

@@ -199,3 +199,8 @@ def test_jdinac_ignores_a_skewed_gene_unless_it_is_not_aligned():
     for align in ("auto", False):
         before, after = (run(t, groups, "jdinac", align=align).pathways for t in (table, skewed))
         assert np.allclose(before["score"], after["score"]) == bool(align)
+
+
+def test_jdinac_seldom_keeps_an_edge_where_nothing_differs():
+    edges = run(*rewired(150, n_linked=0), "jdinac", n_permutations=1, n_splits=5).edges(NETWORK)
+    assert edges["weight"].mean() < 1

@@ -91,3 +91,9 @@ def test_chain_agrees_with_idingo_on_breast_cancer(external_data):
     result = dw.compare_platforms(platforms, groupby=classes, align=False, n_bootstraps=2, **QUICK)
     edges = beside(result.edges(result.pathways.index[0]), reference)
     np.testing.assert_allclose(edges[["assoc1", "assoc2"]], edges[["R1", "R2"]], atol=0.01)
+
+
+def test_runs_with_its_defaults(study):
+    result = dw.compare_platforms(study[0], groupby=study[1])
+    assert result.parameters["platforms"] == ["miRNA", "RNA", "protein"]
+    assert result.pathways["n_genes"].tolist() == [12]
