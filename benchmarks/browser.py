@@ -154,7 +154,7 @@ def tables(browser, folder):
             times.append(timed(page, page.locator(f"{heading} button").click, condition))
         yield row("Sort 500,500 edges", times, 0.5)
         times, search = [], page.get_by_label("Search edges")
-        for key in "0123":
+        for key in ("1", "2", "3", "Backspace", "Backspace"):
             shown = page.locator(".dp-edges footer span").text_content()
             condition = f"$('.dp-edges footer span').textContent !== {shown!r}"
             times.append(timed(page, lambda key=key: search.press(key), condition, "keydown"))

@@ -89,9 +89,13 @@ class Group(Part, w.Box):
 
 
 class View(Part, AnyWidget):
-    """A part that a script draws. The script may call the methods named in `actions`."""
+    """A part that a script draws. The script may call the methods named in `actions`.
+
+    `late` are the traits that other threads may set while the page is loading.
+    """
 
     actions: ClassVar[tuple[str, ...]] = ()
+    late: ClassVar[tuple[str, ...]] = ()
 
     def __init__(self, state: State, *classes: str) -> None:
         super().__init__(_dom_classes=("dp", *classes))
@@ -99,8 +103,12 @@ class View(Part, AnyWidget):
         self._on_close.callback(discard, self.layout)
         self.on_msg(self._receive)
 
+    def catch_up(self) -> None:
+        """Send the `late` traits again: a page that is still loading misses updates."""
+        self.send_state(self.late)
+
     def _receive(self, _: object, message: dict[str, Any], buffers: list[Any]) -> None:
-        if message.get("action") in self.actions:
+        if message.get("action") in (*self.actions, "catch_up"):
             reply = {"request": message.get("request"), "failed": True}
             with self.state.acting():
                 answer = getattr(self, message["action"])(*message["arguments"], *buffers)

@@ -136,6 +136,7 @@ class PcaPlot(Plot):
     """The samples of the set-up on their first two principal components, by group."""
 
     style_name, drawn_from = "dp-pca", ("preview",)
+    late = ("figure",)
 
     def _draw(self) -> Spec:
         preview = self.state.preview

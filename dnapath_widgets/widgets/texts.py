@@ -55,6 +55,7 @@ class DataPreview(View):
 
     _esm = script("preview")
     _css = stylesheet("texts")
+    late = ("content",)
 
     content = t.Dict().tag(sync=True)
 

@@ -38,7 +38,8 @@ class Runner(View):
 
     _esm = script("runner")
     _css = stylesheet("setup")
-    actions = ("run", "cancel", "catch_up")
+    actions = ("run", "cancel")
+    late = ("running", "progress", "outlook", "estimate", "problem", "waiting", "outcome")
 
     running = t.Bool(False).tag(sync=True)
     progress = t.Float(0).tag(sync=True)
@@ -87,12 +88,6 @@ class Runner(View):
             if self.running:
                 self._announce(self._cancelled, running=False, outcome="Cancelled.")
                 self._cancelled.set()
-
-    def catch_up(self) -> None:
-        """Send everything again: a page that is still loading misses updates."""
-        self.send_state(
-            ["running", "progress", "outlook", "estimate", "problem", "waiting", "outcome"]
-        )
 
     def _announce(self, dropped: Event, **traits: Any) -> None:
         with self.state.acting(), self.hold_sync():

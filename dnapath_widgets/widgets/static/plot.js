@@ -83,6 +83,7 @@ function render({ model, el, signal }) {
   model.on("change:selected", () => {
     if (!stale) Plotly.relayout(plot, { shapes: shapes(model, theme(el).ink) });
   });
+  act(model, "catch_up");
   onThemeChange(signal, redraw);
   onResize(frame, signal, draw);
   signal.addEventListener("abort", () => Plotly?.purge(plot));

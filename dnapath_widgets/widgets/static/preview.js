@@ -13,6 +13,7 @@ function render({ model, el }) {
     const lines = notes.map((note) => element("p", {}, note));
     el.replaceChildren(header, table, element("div", { class: "dp-lines" }, ...lines));
   });
+  act(model, "catch_up");
 }
 
 export default { render };
