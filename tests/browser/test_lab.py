@@ -5,6 +5,7 @@ import json
 import os
 import re
 import secrets
+import shutil
 import subprocess
 import sys
 from itertools import count
@@ -27,8 +28,7 @@ WORKSPACES = count()
 def server(tmp_path_factory):
     """JupyterLab on loopback, with this tree's bundle and none of the user's settings."""
     home, root = tmp_path_factory.mktemp("jupyter"), tmp_path_factory.mktemp("root")
-    (home / "labextensions").mkdir()
-    (home / "labextensions" / "dnapath-widgets").symlink_to(BUNDLE)
+    shutil.copytree(BUNDLE, home / "labextensions/dnapath-widgets")
     news = (
         home / "lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"
     )
@@ -193,6 +193,12 @@ def test_a_result_opens_by_double_click_and_lasts_through_a_reload_and_a_new_the
     expect(second.selected("Genes")).to_have_text([gene])
     screen.expect_network("Quiet")
     expect(screen.selected("Edges")).to_have_text(edge)
+
+    # A file that has changed is read again.
+    changed = result.subset("Planted")
+    changed.save(lab.folder / name)
+    lab.file(name).dblclick()
+    expect(screen.summary).to_have_text(changed.summary())
 
     assert (lab.folder / f"{AWKWARD}.ipynb").read_bytes() == mine
     assert [path.name for path in lab.folder.rglob("*.dnapath")] == [name]
