@@ -9,11 +9,12 @@ slowest trial over the target, so anything above 1 misses it.
 import argparse
 import re
 import shutil
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from math import nan
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
-from time import perf_counter
+from time import perf_counter, sleep
 
 import psutil
 from playwright.sync_api import expect, sync_playwright
@@ -41,7 +42,7 @@ STOPWATCH = """(condition) => {
 # Asks the kernel itself, which counts a channel for every open widget.
 OPEN_WIDGETS = """async () => {
     const { kernelId: id } = JSON.parse(document.querySelector("#jupyter-config-data").text);
-    const socket = new WebSocket(`ws://${location.host}/api/kernels/${id}/channels`);
+    const socket = new WebSocket(`ws://${location.host}/api/kernels/${id}/channels?session_id=n`);
     const header = { msg_id: "n", msg_type: "comm_info_request", session: "n", version: "5.3" };
     const request = { header, parent_header: {}, metadata: {}, content: {}, channel: "shell" };
     socket.onopen = () => socket.send(JSON.stringify(request));
@@ -68,12 +69,17 @@ def row(what, times, target=None):
 def wait_until_preheated(server):
     """Wait until the server and its kernels have been idle for longer than its pause."""
     process, calm = psutil.Process(server.process.pid), 0
+
+    def seconds():
+        family = (member.as_dict(["cpu_times"]) for member in [process, *process.children()])
+        with suppress(psutil.NoSuchProcess):  # The last page's kernel is ending.
+            return sum(sum(member["cpu_times"][:2]) for member in family)
+        return nan
+
     while calm < 4:
-        family = [process, *process.children()]
-        before = sum(sum(member.cpu_times()[:2]) for member in family)
-        psutil.cpu_percent(interval=1)
-        spent = sum(sum(member.cpu_times()[:2]) for member in family) - before
-        calm = calm + 1 if spent < 0.05 else 0
+        before = seconds()
+        sleep(1)
+        calm = calm + 1 if abs(seconds() - before) < 0.05 else 0
 
 
 @contextmanager
