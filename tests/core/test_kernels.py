@@ -98,6 +98,13 @@ def test_weighted_partial_correlation_with_few_samples():
     assert_allclose(found, twins.condensed(-precision * np.outer(scales, scales)), atol=1e-12)
 
 
+def test_partial_correlation_of_a_matrix_larger_than_the_cache():
+    design, draws = relabelled((100, 110), count=2)
+    x = correlated(210, 163)
+    networks = MEASURES["pcor"].build(Problem(x, design))(draws).networks
+    assert_allclose(networks, expected(twins.pcor, x, design, draws), atol=1e-11)
+
+
 def test_aligned_groups_share_their_shrinkage_and_can_hold_it():
     design, draws = relabelled((10, 25))
     x = correlated(35, 9)

@@ -9,7 +9,7 @@ from ..problem import Estimate
 from .jit import kernel, step
 from .lanes import WIDTH, LaneArray, Lanes, allocate, as_lanes, fill, if_above, sqrt
 from .moments import Moments, allocate_moments, measure_group, measure_remainder
-from .symmetric import PIVOTS, invert_low_rank, padded, sweep
+from .symmetric import invert_low_rank, padded, pivots_at_once, sweep
 
 # Keeps the matrix invertible when every product of two genes is the same in all samples.
 _LEAST_SHRINKAGE = 1e-8
@@ -50,7 +50,7 @@ class Correlator:
             squares=allocate(design.n_groups),
             shrinkages=allocate(design.n_groups),
             matrix=allocate(row, row),
-            panel=allocate(max(PIVOTS, few_samples * int(counts.max())), row),
+            panel=allocate(int(counts.max()) if few_samples else pivots_at_once(n_genes), row),
         )
         self._inversion.shrinkages[:] = _RIDGE
 

@@ -4,8 +4,8 @@ from .jit import step
 from .lanes import LaneArray, Lanes, fill, sqrt
 
 TILE = 4
-PIVOTS = 8
 _ROWS_IN_CACHE = 48
+_TILES_IN_CACHE = 32
 
 Tile = tuple[Lanes, Lanes, Lanes, Lanes]
 
@@ -13,6 +13,11 @@ Tile = tuple[Lanes, Lanes, Lanes, Lanes]
 def padded(size: int) -> int:
     """Return a row length that holds whole tiles, and is odd so that rows share no cache set."""
     return -(-size // TILE) * TILE + 1
+
+
+def pivots_at_once(size: int) -> int:
+    """Return how many rows of scratch `sweep` wants: more, once the matrix outgrows the cache."""
+    return min(max(8, size // 16), _ROWS_IN_CACHE)
 
 
 @step
@@ -41,21 +46,22 @@ def add_products(matrix: LaneArray, left: LaneArray, right: LaneArray, size: int
     n_tiles = (size + TILE - 1) // TILE
     for start in range(0, len(left), _ROWS_IN_CACHE):
         lefts, rights = left[start : start + _ROWS_IN_CACHE], right[start : start + _ROWS_IN_CACHE]
-        for tile_row in range(n_tiles):
-            for tile_column in range(tile_row + 1):
-                i, j = TILE * tile_row, TILE * tile_column
-                a, b = _read(matrix, i, j), _read(matrix, i + 1, j)
-                c, d = _read(matrix, i + 2, j), _read(matrix, i + 3, j)
-                for k in range(len(lefts)):
-                    other = _read(rights, k, j)
-                    a = _add_multiple(a, lefts[k, i], other)
-                    b = _add_multiple(b, lefts[k, i + 1], other)
-                    c = _add_multiple(c, lefts[k, i + 2], other)
-                    d = _add_multiple(d, lefts[k, i + 3], other)
-                _write(matrix, i, j, a)
-                _write(matrix, i + 1, j, b)
-                _write(matrix, i + 2, j, c)
-                _write(matrix, i + 3, j, d)
+        for first in range(0, n_tiles, _TILES_IN_CACHE):
+            for row in range(first, n_tiles):
+                for column in range(first, min(row + 1, first + _TILES_IN_CACHE)):
+                    i, j = TILE * row, TILE * column
+                    a, b = _read(matrix, i, j), _read(matrix, i + 1, j)
+                    c, d = _read(matrix, i + 2, j), _read(matrix, i + 3, j)
+                    for k in range(len(lefts)):
+                        other = _read(rights, k, j)
+                        a = _add_multiple(a, lefts[k, i], other)
+                        b = _add_multiple(b, lefts[k, i + 1], other)
+                        c = _add_multiple(c, lefts[k, i + 2], other)
+                        d = _add_multiple(d, lefts[k, i + 3], other)
+                    _write(matrix, i, j, a)
+                    _write(matrix, i + 1, j, b)
+                    _write(matrix, i + 2, j, c)
+                    _write(matrix, i + 3, j, d)
 
 
 @step
@@ -63,11 +69,11 @@ def sweep(matrix: LaneArray, columns: LaneArray, size: int) -> None:
     """Replace minus a positive definite correlation matrix by its inverse.
 
     Sweeping pivot k of value -d adds ``u u' / d``, where u is column k with 1 added to its
-    k-th entry, and then 2 to the pivot. That form has no special row or column, so `PIVOTS`
-    sweeps go through `add_products` together. `columns` is scratch.
+    k-th entry, and then 2 to the pivot. That form has no special row or column, so as many
+    sweeps as the scratch `columns` has rows go through `add_products` together.
     """
-    for start in range(0, size, PIVOTS):
-        count = min(PIVOTS, size - start)
+    for start in range(0, size, len(columns)):
+        count = min(len(columns), size - start)
         for waiting in range(count):
             k = start + waiting
             for i in range(size):
