@@ -107,3 +107,13 @@ def rejections(result):
     pathways = result.pathways
     calls = (pathways["pvalue"] <= 0.05, pathways["n_dc_genes"] > 0, pathways["n_dc_edges"] > 0)
     return pd.concat(calls, axis=1, keys=["pathway", "gene", "edge"])
+
+
+def lone_among_null(random, n_genes=20, count=1000):
+    """Data sets of 60 + 60, of which only the first differs: half its genes' links change sign."""
+
+    def flipped(half, random):
+        return lost(half, random)[0] * np.array([1, -1])[:, np.newaxis, np.newaxis]
+
+    rewired = half_rewired(flipped, (60, 60), n_genes, random)
+    return [rewired, *(gaussian(120, n_genes, random) for _ in range(count))], np.repeat([0, 1], 60)

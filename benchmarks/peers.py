@@ -21,8 +21,8 @@ B <- {n_permutations}
 relabel <- function(f) for (b in 1:B) {{ h <- sample(g); f(x[h == 1, ]) - f(x[h == 2, ]) }}
 pathways <- lapply(arguments[-1], function(path) as.matrix(read.csv(path)))
 x <- pathways[[1]]
-invisible(capture.output({call}))
-cat(system.time(for (x in pathways) capture.output({call}))[["elapsed"]])
+invisible(capture.output(invisible({call})))
+cat(system.time(for (x in pathways) capture.output(invisible({call})))[["elapsed"]])
 """
 
 

@@ -17,6 +17,6 @@ def show(rows, digits=2):
         if number == 0:
             print("|", " | ".join(row), "|\n" + "|---" * len(row) + "|")
         cells = (
-            f"{cell:.{digits}f}" if isinstance(cell, float) else str(cell) for cell in row.values()
+            f"{cell:,.{digits}f}" if isinstance(cell, float) else str(cell) for cell in row.values()
         )
         print("|", " | ".join(cells), "|", flush=True)

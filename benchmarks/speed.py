@@ -1,10 +1,10 @@
 """How fast `compare` is, as ratios within one run. All but the peers include every table.
 
-python -m benchmarks.speed [yardstick | options | measures | shapes]
+python -m benchmarks.speed [yardstick | options | follow-up | measures | shapes]
 """
 
 import argparse
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,7 @@ from threadpoolctl import threadpool_limits
 
 import dnapath_widgets as dw
 
-from . import peers
+from . import datasets, peers
 from .peers import has
 from .report import best_seconds, show
 from .yardstick import batched_numpy, cohort, reactome_workload
@@ -86,13 +86,15 @@ def yardstick_study():
         "This, with align=False": lambda: unaligned,
         "Batched NumPy": work.numpy,
         "The authors' C++ of 2018": lambda: work.r(
-            'exists("dna_pcorC")', "dna_pcorC(x, replicate(B, sample(nrow(x), sum(g == 1))), 2)", 50
+            'exists("dna_pcorC")',
+            "dna_pcorC(x, replicate(B, sample(nrow(x), sum(g == 1))), 2)",
+            100,
         ),
         "An R loop over corpcor": lambda: work.r(
             has("corpcor"), "relabel(function(x) corpcor::pcor.shrink(x, verbose = FALSE))", 5
         ),
         "CRAN dnapath": lambda: work.r(
-            has("dnapath"), "dnapath::dnapath(x, NULL, g, n_perm = B, verbose = FALSE)", 20
+            has("dnapath"), "dnapath::dnapath(x, NULL, letters[g], n_perm = B, verbose = FALSE)", 50
         ),
     }
     for name, time in others.items():
@@ -113,10 +115,29 @@ def option_study():
         "norm=1": {"norm": 1},
         "norm=3": {"norm": 3},
         "norm=0.5": {"norm": 0.5},
-        "Following the strongest": {"max_permutations": None},
     }
     for name, keywords in variants.items():
         yield {"Option": name, "Time over the plain run": work.ours(repeats=3, **keywords) / plain}
+
+
+def follow_up_study():
+    lone, labels = datasets.lone_among_null(np.random.default_rng(0))
+    data, pathways = dw.example(), dw.reactome()
+    runs = {
+        "One rewired among 1,000": partial(datasets.compare_all, lone, groupby=labels),
+        "The example": partial(dw.compare, data, pathways, groupby="lineage", progress=False),
+    }
+    for name, run in runs.items():
+        fixed, followed = (
+            partial(run, n_permutations=999, max_permutations=m) for m in (999, None)
+        )
+        padj = {"Least padj, fixed": fixed(), "Least padj, followed": followed()}
+        row = {key: result.pathways["padj"].min() for key, result in padj.items()}
+        yield {
+            "Data": name,
+            **row,
+            "Time ratio": best_seconds(followed, 2) / best_seconds(fixed, 2),
+        }
 
 
 def measure_study():
@@ -149,13 +170,14 @@ def shape_study():
     for sizes, n_genes, n_permutations, n_baseline in shapes:
         work = Workload(*cohort([f"g{gene}" for gene in range(n_genes)], sizes), None)
         ours = work.ours(n_permutations, repeats=1)
-        cell = {"Samples": " + ".join(map(str, sizes)), "Genes": n_genes, "ms": 1e3 * ours}
+        cell = {"Samples": " + ".join(map(str, sizes)), "Genes": n_genes, "µs": 1e6 * ours}
         yield cell | {"Batched NumPy over this": work.numpy(n_baseline, 1) / ours}
 
 
 STUDIES = {
     "yardstick": yardstick_study,
     "options": option_study,
+    "follow-up": follow_up_study,
     "measures": measure_study,
     "shapes": shape_study,
 }

@@ -46,11 +46,7 @@ def test_a_rewired_half_does_not_implicate_the_other():
 
 
 def test_a_lone_rewired_pathway_among_a_thousand_is_found():
-    random, labels = np.random.default_rng(0), np.repeat([0, 1], 60)
-    rewired = datasets.half_rewired(
-        lambda n, r: datasets.lost(n, r)[[0, 0]] * [[[1]], [[-1]]], (60, 60), 10, random
-    )
-    data = [rewired, *(datasets.gaussian(120, 10, random) for _ in range(1000))]
+    data, labels = datasets.lone_among_null(np.random.default_rng(0), n_genes=10)
     keywords = {"groupby": labels, "n_permutations": None}
     followed = datasets.compare_all(data, max_permutations=None, **keywords).pathways
     assert followed.at["0", "padj"] <= 0.05
