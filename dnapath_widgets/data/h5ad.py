@@ -2,12 +2,16 @@
 
 import io
 import warnings
+from typing import TYPE_CHECKING
 
 from ..errors import InputError
 from ..wording import listed
 from .dataset import NOTES_KEY, unpack
 from .files import File, parsing, require_few_enough
 from .matrix import Matrix
+
+if TYPE_CHECKING:
+    import h5py
 
 
 def read_h5ad(file: File, layer: str | None, genes_in: str | None) -> Matrix:
@@ -16,12 +20,17 @@ def read_h5ad(file: File, layer: str | None, genes_in: str | None) -> Matrix:
     from anndata import AnnData
     from anndata.io import read_elem
 
-    errors = (OSError, KeyError, ValueError, TypeError)
+    errors = (OSError, KeyError, ValueError, TypeError, RuntimeError)
     with (
         parsing(file.name, *errors),
         h5py.File(io.BytesIO(file.content)) as store,
         warnings.catch_warnings(action="ignore"),  # about old layouts and repeated names
     ):
+        if _refers_to_other_files(store):
+            raise InputError(
+                f"{file.name} refers to other files, which are never opened. Save it again with "
+                "write_h5ad, so that it holds all of its data."
+            )
         if "obs" not in store:
             raise InputError(f"{file.name} is an HDF5 file, but not AnnData's. Save it as .h5ad.")
         places = {name: f"layers/{name}" for name in store.get("layers", ())}
@@ -41,3 +50,17 @@ def read_h5ad(file: File, layer: str | None, genes_in: str | None) -> Matrix:
     dataset = unpack(data)
     genes = data.var.set_axis(dataset.values.columns)
     return Matrix(dataset.values, dataset.samples, genes, [str(note) for note in notes])
+
+
+def _refers_to_other_files(store: "h5py.File") -> bool:
+    """Look for parts that h5py would fetch from anywhere on the reader's machine."""
+    import h5py
+
+    def is_outside(name: str, link: object) -> bool:
+        if not isinstance(link, h5py.HardLink):
+            return not isinstance(link, h5py.SoftLink)
+        part = store[name]
+        return isinstance(part, h5py.Dataset) and bool(part.external or part.is_virtual)
+
+    # Anything but None ends the walk.
+    return bool(store.visititems_links(lambda name, link: is_outside(name, link) or None))

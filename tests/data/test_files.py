@@ -155,6 +155,29 @@ def test_h5ad_layers_and_raw_can_be_chosen(tmp_path):
         dw.read_expression(path, layer="tpm")
 
 
+@pytest.mark.parametrize("reference", ["storage", "link", "virtual"])
+def test_an_h5ad_file_cannot_stand_for_another_file(tmp_path, reference):
+    path, other = tmp_path / "x.h5ad", str(tmp_path / "other.h5ad")
+    for name in (path, other):
+        anndata.AnnData(np.eye(3)).write_h5ad(name)
+    with h5py.File(path, "a") as store:
+        store.move("X", "layers/elsewhere")
+        store["X"] = h5py.SoftLink("/layers/elsewhere")
+    assert dw.read_expression(path).X.tolist() == np.eye(3).tolist()
+    with h5py.File(path, "a") as store:
+        del (layers := store["layers"])["elsewhere"]
+        if reference == "storage":
+            layers.create_dataset("elsewhere", (3, 3), "u1", external=[(other, 0, 9)])
+        elif reference == "link":
+            layers["elsewhere"] = h5py.ExternalLink(other, "X")
+        else:
+            layout = h5py.VirtualLayout((3, 3), float)
+            layout[:] = h5py.VirtualSource(other, "X", (3, 3))
+            layers.create_virtual_dataset("elsewhere", layout)
+    with pytest.raises(dw.InputError, match="refers to other files"):
+        dw.read_expression(path)
+
+
 def test_a_cut_off_gct_file_is_refused(write):
     with pytest.raises(dw.InputError, match="declares 3 genes and 2 samples, but holds 1 and 2"):
         dw.read_expression(write("x.gct", "#1.2\n3\t2\nNAME\tDescription\ta\tb\nMYC\tna\t1\t2\n"))

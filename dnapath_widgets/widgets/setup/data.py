@@ -20,7 +20,6 @@ from ...simulation.study import simulate
 from ...wording import counted
 from ..recipes import Made, make, source
 from ..state import State
-from .containment import require_self_contained
 from .controls import Checklist, Hint, fold
 from .loading import Fixed, NotReadyError, Source, SourceSection
 from .options import OptionSection, options_of
@@ -80,13 +79,7 @@ class Files(Source):
         keywords = self.corrections.keywords()
         if ignored := keywords.get("ignore_columns"):
             keywords["ignore_columns"] = [name.strip() for name in ignored.split(",")]
-        keywords = _sheets(self.samples) | keywords
-
-        def work() -> Made:
-            require_self_contained(paths)
-            return make("data", read_expression, files, **keywords)
-
-        return work
+        return partial(make, "data", read_expression, files, **_sheets(self.samples), **keywords)
 
 
 class Simulated(Source):
@@ -129,7 +122,6 @@ class Platforms(Source):
             raise NotReadyError("Choose and tick two or more platforms of the same samples.")
 
         def work() -> Made:
-            require_self_contained(files.values())
             read = {
                 name: make(f"platform{place}", read_expression, files[name], **sheets)
                 for name, place in places.items()
