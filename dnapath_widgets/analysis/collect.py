@@ -61,10 +61,18 @@ def collect(plan: Plan, run: Run) -> Result:
                 edge_cutoff=method.edge_cutoff,
                 levels=method.levels,
                 pathway_source=plan.pathways.source,
+                columns=_explanations(plan),
             ),
             version=version("dnapath-widgets"),
         )
     )
+
+
+def _explanations(plan: Plan) -> dict[str, dict[str, str]]:
+    columns = {level: dict(lines) for level, lines in plan.settings.method.columns.items()}
+    if plan.platforms is not None:
+        columns.setdefault("gene", {})["platform"] = "The platform that measured it."
+    return columns
 
 
 def _pathway_table(plan: Plan, run: Run) -> pd.DataFrame:

@@ -55,8 +55,8 @@ def meanings(result: Result, table: str, columns: Iterable[str]) -> dict[str, st
         },
     }
     known = _SHARED | _by_group(result) | own.get(table, {})
-    other = f"A column that the {result.legend.method} method adds; see its paper."
-    return {column: known.get(column, other) for column in columns}
+    level = "edge" if table == "edges" else "gene"
+    return {column: known.get(column) or result.legend.explain(level, column) for column in columns}
 
 
 def glossary(result: Result, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:

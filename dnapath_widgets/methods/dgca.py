@@ -103,4 +103,15 @@ DGCA = Method(
     options=(_CORRELATION,),
     max_groups=2,
     min_group_size=4,
+    columns={
+        "edge": {
+            "z": "The score with a sign: positive where the second group's correlation is larger.",
+            "z_pvalue": "The p-value of z for independent Gaussian samples, not adjusted.",
+            "z_padj": "That p-value, adjusted by Benjamini-Hochberg for the pathway's edges.",
+            "z_qvalue": "Storey's q-value, from the z of the pathway's edges under relabelling.",
+            "assoc_pvalue1": "The p-value of the first group's correlation, not adjusted.",
+            "assoc_pvalue2": "The p-value of the second group's correlation, not adjusted.",
+            "class": f"Each group's sign, or 0 where its p-value is not below {_CLASS_LEVEL}.",
+        }
+    },
 )

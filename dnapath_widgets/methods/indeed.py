@@ -102,5 +102,14 @@ INDEED = Method(
     max_groups=2,
     min_group_size=N_FOLDS,
     gene_columns=_activity,
+    columns={
+        "gene": {
+            "de_z": "The z-score of its difference in expression: positive if the second group's "
+            "is higher.",
+            "degree": "How many of its edges differ significantly.",
+            "activity": "The size of its z-score, plus those of its partners in these edges.",
+        },
+        "edge": {"difference": "The second group's partial correlation minus the first's."},
+    },
     n_permutations=199,
 )

@@ -197,5 +197,9 @@ JDINAC = Method(
     options=(_N_SPLITS,),
     max_groups=2,
     min_group_size=2 * N_FOLDS,
+    columns={
+        "gene": {"weight": "The sum of its edges' weights."},
+        "edge": {"weight": "How many fits, of two for each split, kept the edge. It is no test."},
+    },
     n_permutations=99,
 )

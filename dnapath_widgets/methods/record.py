@@ -1,7 +1,7 @@
 """What a method declares. Views and pickers read this, and never a method's name."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,6 +60,8 @@ class Method:
         The fewest samples that it needs in each group, if that is more than other methods need.
     gene_columns
         Gives further columns for a pathway's genes, from what was found of its edges.
+    columns
+        Explains in a line each column that it adds, under ``"gene"`` or ``"edge"`` and its name.
     network_at
         If it can follow a continuous covariate: gives a pathway's condensed network from the
         arrays of its `Description` and a value of the covariate.
@@ -82,6 +84,7 @@ class Method:
     max_groups: int | None = None
     min_group_size: int = 0
     gene_columns: Callable[[Findings], Mapping[str, NDArray[Any]]] | None = None
+    columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
     network_at: Callable[[Mapping[str, Floats], float], Floats] | None = None
     takes_weights: bool = False
     n_permutations: int = USUAL_PERMUTATIONS

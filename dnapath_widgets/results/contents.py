@@ -1,7 +1,7 @@
 """Everything that a result holds, in the form in which it is stored."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -31,6 +31,8 @@ class Legend:
         Which of ``"pathway"``, ``"gene"``, ``"edge"`` and ``"edge_set"`` have p-values.
     pathway_source
         Where the pathways came from, with the version.
+    columns
+        What each further column means, under ``"gene"`` or ``"edge"`` and its name.
     """
 
     method: str
@@ -41,6 +43,12 @@ class Legend:
     edge_cutoff: float | None
     levels: tuple[str, ...]
     pathway_source: str
+    columns: Mapping[str, Mapping[str, str]] = field(hash=False)
+
+    def explain(self, level: str, column: str) -> str:
+        """Say what a column means that not every result has."""
+        unexplained = f"A column that the {self.method} method adds."
+        return self.columns.get(level, {}).get(column, unexplained)
 
 
 @dataclass(frozen=True, eq=False)

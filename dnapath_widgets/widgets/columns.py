@@ -53,7 +53,7 @@ def cell_text(value: Any) -> str:
     return number(float(value)) if isinstance(value, Real) else str(value)
 
 
-def pathway_columns(result: Result, table: pd.DataFrame) -> list[Column]:
+def pathway_columns(result: Result) -> list[Column]:
     levels = result.legend.levels
     rewired = Column("n_dc_genes", "Rewired", "Genes whose links differ significantly.")
     edges = Column("n_dc_edges", "Sig. edges", "Edges that differ significantly.")
@@ -66,7 +66,6 @@ def pathway_columns(result: Result, table: pd.DataFrame) -> list[Column]:
         Column("score", "Score", "How much the groups' networks differ, over all of its edges."),
         _pvalue("pathways"),
         fdr,
-        *_own(table),
     ]
 
 
@@ -78,7 +77,7 @@ def gene_columns(detail: Detail) -> list[Column]:
         *_tests(detail.result, "gene"),
         Column("log2fc", "log2 FC", f"The log2 fold change in expression: {second} over {first}."),
         _DE_PVALUE,
-        *_own(detail.genes),
+        *_own(detail.result, "gene", detail.genes),
     ]
 
 
@@ -133,7 +132,7 @@ def edge_columns(detail: Detail) -> list[Column]:
         Column("label2", "Gene 2", "The other gene of the pair.", "name"),
         *_edge_numbers(detail),
         Column("change", "Change", change, "word"),
-        *_own(detail.edges),
+        *_own(detail.result, "edge", detail.edges),
     ]
 
 
@@ -147,10 +146,10 @@ def _tests(result: Result, level: str) -> list[Column]:
     return [_pvalue(others), adjusted] if level in result.legend.levels else []
 
 
-def _own(table: pd.DataFrame) -> Iterable[Column]:
+def _own(result: Result, level: str, table: pd.DataFrame) -> Iterable[Column]:
     for name in table.columns:
         if not COMMON.fullmatch(name):
             numeric = pd.api.types.is_numeric_dtype(table[name])
             heading = name.replace("_", " ").capitalize()
             kind: Literal["number", "word"] = "number" if numeric else "word"
-            yield Column(name, heading, f"The method's {name}.", kind, own=True)
+            yield Column(name, heading, result.legend.explain(level, name), kind, own=True)

@@ -35,7 +35,7 @@ class PathwayTable(Table):
 
     def _list(self, result: Result) -> Listing:
         rows = result.pathways.reset_index()
-        return Listing(rows, columns.pathway_columns(result, rows))
+        return Listing(rows, columns.pathway_columns(result))
 
     def _passing(self, result: Result, kept: Filter) -> Mask:
         expressed = result.filter_pathways(**kept.expression).index if kept.expression else None

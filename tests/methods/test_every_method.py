@@ -10,6 +10,7 @@ from benchmarks import calibration, datasets
 from benchmarks.methods_calibration import KEYWORDS
 from dnapath_widgets.core.design import Design
 from dnapath_widgets.core.problem import Problem
+from dnapath_widgets.exports.glossary import meanings
 from tests.methods.cases import METHODS, NETWORK, rewired, run
 from tests.samples import PATHWAYS, assert_same, study
 
@@ -27,6 +28,21 @@ def test_finds_the_rewired_genes(method):
     assert result.pathways.loc[NETWORK, "pvalue"] <= 0.05
     assert set(result.genes["gene"][:4]) == linked
     assert set(result.edges(NETWORK).loc[0, ["gene1", "gene2"]]) <= linked
+
+
+def test_its_own_columns_are_explained_on_screen_and_in_exports(method, tmp_path):
+    run(*rewired(), method, n_permutations=9).save(tmp_path / "saved.dnapath")
+    result, usual = dw.load(tmp_path / "saved.dnapath"), run(*rewired(), "dnapath")
+    state = dw.widgets.State(result)
+    for level, table, common, view in [
+        ("gene", result.genes, usual.genes, dw.widgets.GeneTable),
+        ("edge", result.edges(NETWORK), usual.edges(NETWORK), dw.widgets.EdgeTable),
+    ]:
+        declared = dw.METHODS[method].columns.get(level, {})
+        assert set(declared) == set(table) - set(common)
+        assert meanings(result, f"{level}s", declared) == declared
+        shown = {column["name"]: column["help"] for column in view(state).page["columns"]}
+        assert {name: shown[name] for name in declared} == declared
 
 
 def test_shifts_and_rescaling_change_no_edge(method):

@@ -69,6 +69,19 @@ DINGO = Method(
     options=(_N_BOOTSTRAPS, *GLASSO.options, _RESIDUALS),
     edge_cutoff=EDGE_CUTOFF,
     gene_columns=_hubs,
+    columns={
+        "gene": {
+            "degree": f"How many of its edges have a score above {EDGE_CUTOFF:g} in size.",
+            "hub": f"Whether {_HUB_DEGREE} or more of its edges have a score above "
+            f"{EDGE_CUTOFF:g} in size.",
+        },
+        "edge": {
+            "bootstrap_se": "The bootstrap standard error of the gap between the groups' "
+            "Fisher-transformed partial correlations.",
+            "kind": f"Where the score is above {EDGE_CUTOFF:g} in size: conserved if the groups' "
+            "signs agree, and differential if not.",
+        },
+    },
     network_at=_network_at,
     n_permutations=199,
 )
