@@ -12,10 +12,10 @@ from .contents import SIGNIFICANCE
 def headline(padj: pd.Series, group_sizes: Mapping[str, int], fdr: float) -> str:
     found = int((padj <= fdr).sum())
     *first, last = (f"{group} ({size:,})" for group, size in group_sizes.items())
+    verb = "is" if 1 in (found, len(padj)) else "are"
     return (
-        f"{found:,} of {counted(len(padj), 'pathway')} {'is' if found == 1 else 'are'} wired "
-        f"differently between {', '.join(first)} and {last}, at a false discovery rate of "
-        f"{100 * fdr:g}%."
+        f"{found:,} of {counted(len(padj), 'pathway')} {verb} wired differently between "
+        f"{', '.join(first)} and {last}, at a false discovery rate of {100 * fdr:g}%."
     )
 
 

@@ -6,6 +6,7 @@ import pytest
 
 import dnapath_widgets as dw
 from dnapath_widgets.results.changes import classify_changes
+from dnapath_widgets.results.summaries import headline
 from tests.samples import PATHWAYS, run, study
 
 
@@ -43,6 +44,21 @@ def test_a_gene_across_its_pathways(result):
     edges = result.edges_of_gene("g04")
     assert edges["pathway"].value_counts().to_dict() == {n: len(g) - 1 for n, g in PATHWAYS.items()}
     assert edges["padj"].is_monotonic_increasing
+
+
+@pytest.mark.parametrize(
+    ("padj", "opening"),
+    [
+        ([], "0 of 0 pathways are"),
+        ([1], "0 of 1 pathway is"),
+        ([0], "1 of 1 pathway is"),
+        ([1, 1], "0 of 2 pathways are"),
+        ([0, 1], "1 of 2 pathways is"),
+        ([0, 0], "2 of 2 pathways are"),
+    ],
+)
+def test_the_headline_agrees_with_its_counts(padj, opening):
+    assert headline(pd.Series(padj), {"a": 3, "b": 4}, 0.05).startswith(f"{opening} wired")
 
 
 def test_counts_of_rewired_genes_and_edges(result):
