@@ -132,14 +132,26 @@ def test_the_launcher_and_the_palette_open_new_explorers(lab, page):
     screen = lab.explorer()
     status = screen.root.locator(".dp-runner")
     expect(status).to_contain_text("pathways match")
+    heading = screen.root.get_by_role("heading", name="What was read")
+    expect(screen.root.get_by_role("table", name="The first values")).to_be_visible()
+    assert heading.evaluate("node => node.scrollWidth <= node.clientWidth")
     screen.root.get_by_label("Search", exact=True).fill("DAP12")
     expect(status).to_contain_text(re.compile("^2 pathways match"))
     screen.button("Run").click()
     expect(screen.summary).to_contain_text("between B (95) and T (33)")
     screen.rows("Pathways").filter(has_text="DAP12 signaling").click()
     screen.expect_network("DAP12 signaling")
+    frame, network, caption = (
+        part.bounding_box()
+        for part in (screen.root, screen.canvas, screen.root.locator(".dp-drawing [role=status]"))
+    )
+    assert network["y"] + network["height"] < frame["y"] + frame["height"]
+    assert caption["width"] > network["width"] / 2
     gene = screen.click_node()
     expect(screen.selected("Genes")).to_have_text([gene])
+    screen.rows("Genes").first.hover()
+    page.mouse.wheel(0, 400)
+    expect(screen.rows("Edges").first).to_be_in_viewport()
 
     lab.command("Open the dnapath Explorer")
     expect(lab.tab).to_have_text("dnapath-3.ipynb")
