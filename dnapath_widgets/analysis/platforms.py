@@ -27,6 +27,7 @@ Platforms: TypeAlias = Mapping[str, "AnnData | pd.DataFrame"]
 
 _SEPARATOR = "||"
 _LEAST_FEATURES = 2
+_USUAL_METHOD = "dingo"
 
 
 def stack_platforms(
@@ -84,7 +85,7 @@ def compare_platforms(
     *,
     groupby: Columns,
     chain: bool = True,
-    method: str = "dingo",
+    method: str = _USUAL_METHOD,
     scale: str | Mapping[str, str] = "auto",
     impute: bool = False,
     n_jobs: int | None = None,
@@ -117,6 +118,34 @@ def compare_platforms(
     >>> list(result.pathways.index), sorted(set(result.genes["platform"]))
     (['receptors → kinases'], ['kinases', 'receptors'])
     """
+    prepared = plan_platforms(
+        platforms,
+        groupby=groupby,
+        chain=chain,
+        method=method,
+        scale=scale,
+        impute=impute,
+        **keywords,
+    )
+    if chain:
+        names = list(platforms)
+        build = Chain(prepared.test.build, names, pd.Index(names).get_indexer(prepared.platforms))
+        prepared = replace(prepared, test=replace(prepared.test, build=build))
+    # The forecast of the run's length times a few of the genes, and a chain needs them all.
+    with progress_hook(progress) as hook:
+        return carry_out(prepared, n_jobs, executor, hook)
+
+
+def plan_platforms(
+    platforms: Platforms,
+    *,
+    chain: bool,
+    method: str = _USUAL_METHOD,
+    scale: str | Mapping[str, str] = "auto",
+    impute: bool = False,
+    **keywords: Any,
+) -> Plan:
+    """Check and prepare `compare_platforms`. Of a chain, the plan's test is the last stage's."""
     data = stack_platforms(platforms, scale=scale, impute=impute)
     owners = data.var["platform"]
     networks = (
@@ -126,21 +155,17 @@ def compare_platforms(
     )
     limits = {"min_genes": _LEAST_FEATURES, "max_genes": LARGEST_NETWORK, "min_coverage": 0}
     keywords = {**limits, **keywords}
-    prepared = plan(data, networks, groupby=groupby, method=method, scale="log", **keywords)
+    prepared = plan(data, networks, method=method, scale="log", **keywords)
     parameters = prepared.cohort.parameters | {"platforms": list(platforms), "chain": bool(chain)}
     prepared = replace(
         prepared,
         cohort=replace(prepared.cohort, parameters=parameters),
         platforms=owners[prepared.symbols.index],
     )
-    if chain:
-        prepared = _chained(prepared, list(platforms))
-    # The forecast of the run's length times a few of the genes, and a chain needs them all.
-    with progress_hook(progress) as hook:
-        return carry_out(prepared, n_jobs, executor, hook)
+    return _fit_to_chain(prepared, list(platforms)) if chain else prepared
 
 
-def _chained(prepared: Plan, names: list[str]) -> Plan:
+def _fit_to_chain(prepared: Plan, names: list[str]) -> Plan:
     stages = pd.Index(names).get_indexer(prepared.platforms)
     if few := [name for k, name in enumerate(names) if (stages == k).sum() < _LEAST_FEATURES]:
         raise InputError(
@@ -156,5 +181,4 @@ def _chained(prepared: Plan, names: list[str]) -> Plan:
         f"Chained {listed(names)}: each edge is conditioned on its later platform and on all "
         "before it."
     )
-    test = replace(prepared.test, build=Chain(prepared.test.build, names, stages))
-    return replace(prepared, test=test, notes=(*prepared.notes, note))
+    return replace(prepared, notes=(*prepared.notes, note))

@@ -157,6 +157,18 @@ def test_several_platforms(setup, files, chain):
     assert result.group_sizes == {"left": 199, "right": 200}
 
 
+def test_a_chain_that_cannot_run_is_refused_before_the_run(setup, files, tmp_path):
+    (single := tmp_path / "single.csv").write_text(
+        results.cohort()[["g00"]].assign(flat=1.5).T.to_csv(index_label="gene")
+    )
+    setup.data.menu.value = "Upload several platforms"
+    form = setup.data.platforms
+    upload(form.values, single, files / "downstream.csv")
+    upload(form.samples, files / "sheet.csv")
+    form.order.value = ["single", "downstream"]
+    assert "'single' has fewer" in settle(setup)
+
+
 def test_pasted_genes_and_edge_sets(setup):
     setup.pathways.menu.value = "Paste a gene list"
     setup.pathways.pasted.text.value = 'g00, g01\ng02 g03;g04\nIt\'s "odd": g05 g06 g07 g08 g09'

@@ -8,25 +8,25 @@ import pandas as pd
 
 from ...analysis.compare import compare
 from ...analysis.plan import Plan, plan
-from ...analysis.platforms import compare_platforms
+from ...analysis.platforms import compare_platforms, plan_platforms
 from ...analysis.progress import Hook
-from ...analysis.selection import LARGEST_NETWORK
 from ...results.result import Result
 from ..recipes import Made, Origin, plain, statements
 
 
 @dataclass(frozen=True, eq=False)
 class Job:
-    """A call of `function`, whose arguments may be `Made`, and what `plan` needs to check it."""
+    """A call of `function`, whose arguments may be `Made`, and the `planner` that checks it."""
 
     function: Callable[..., Result]
+    planner: Callable[..., Plan]
     arguments: tuple[Any, ...]
     keywords: dict[str, Any]
-    planned: dict[str, Any]
     cox_models: Callable[[list[str]], pd.DataFrame] | None = None
 
     def plan(self) -> Plan:
-        return plan(**{k: v for k, v in plain(self.planned).items() if k != "n_jobs"})
+        keywords = {k: v for k, v in plain(self.keywords).items() if k != "n_jobs"}
+        return self.planner(*plain(self.arguments), **keywords)
 
     def run(self, progress: Hook) -> Origin:
         result = self.function(*plain(self.arguments), **plain(self.keywords), progress=progress)
@@ -36,7 +36,7 @@ class Job:
 
 
 def pathway_job(data: Made, pathways: Made, keywords: dict[str, Any]) -> Job:
-    return Job(compare, (data, pathways), keywords, keywords | {"data": data, "pathways": pathways})
+    return Job(compare, plan, (data, pathways), keywords)
 
 
 def platform_job(whole: Made, data: Made, chain: bool, keywords: dict[str, Any]) -> Job:
@@ -51,8 +51,4 @@ def platform_job(whole: Made, data: Made, chain: bool, keywords: dict[str, Any])
             )
             for name, own in platforms.items()
         }
-    owners = data.value.var["platform"]
-    networks = None if chain else {name: owners.index[owners == name] for name in platforms}
-    planned = {"min_genes": 2, "max_genes": LARGEST_NETWORK, **keywords, "scale": "log"}
-    planned |= {"data": data, "pathways": networks}
-    return Job(compare_platforms, (platforms,), keywords | {"chain": chain}, planned)
+    return Job(compare_platforms, plan_platforms, (platforms,), keywords | {"chain": chain})
