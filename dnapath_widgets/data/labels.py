@@ -22,6 +22,7 @@ _ABOUT_GENES = (
 _ABOUT_SAMPLES = (
     r"age|sex|gender|batch|group|condition|class|label|treatment|dose|time(point)?|day|stage"
     r"|grade|status|response|replicate|pair|weight|bmi|rin|cluster|lane|plate"
+    r"|ageat[a-z]+|daysto[a-z]+|(age|os|pfs|dfs|rfs|survival|followup)?(time|days|months|years)"
 )
 _ROLES = {
     "symbol": re.compile(_SYMBOL),

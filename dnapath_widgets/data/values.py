@@ -8,12 +8,15 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..wording import counted, listed
+from .labels import announces
+from .orientation import gene_share
 
 SCALES = ("auto", "counts", "linear", "log")
 
 # No instrument spans 2**32, so values beyond 32 are not logarithms, apart from rare outliers.
 _LARGEST_LOG = 32
 _OUTLIER_SHARE = 0.002
+_MOST_STRAY_COLUMNS = 50
 _MIN_COUNT = 10
 # TPM and CPM add up to a million in each sample, and FPKM to about that.
 _LARGEST_NORMALISED_TOTAL = 3e6
@@ -47,7 +50,7 @@ def prepare_values(
         values = _drop_gaps(values, impute, notes)
     detected = scale == "auto"
     if detected:
-        scale = detect_scale(values.to_numpy())
+        scale = detect_scale(_without_strays(values).to_numpy())
     if not values.columns.is_unique:
         values = _collapse_repeats(values, scale, notes)
 
@@ -84,6 +87,20 @@ def detect_scale(array: NDArray[np.float64]) -> str:
     if high <= max(_OUTLIER_SHARE * array.size, 2 * low):
         return "log"
     return "counts" if lowest >= 0 and _are_estimated_counts(array) else "linear"
+
+
+def _without_strays(values: pd.DataFrame) -> pd.DataFrame:
+    """Set aside columns such as age, whose large numbers would get a panel logged twice."""
+    large = (values.to_numpy() > _LARGEST_LOG).any(axis=0)
+    if not 0 < large.sum() <= min(_MOST_STRAY_COLUMNS, len(large) - 1):
+        return values
+    among_genes = gene_share(values.columns[~large].astype(str).tolist()) > 0.5
+    strays = [
+        name
+        for name in values.columns[large]
+        if announces(name, "about samples") or (among_genes and not gene_share([str(name)]))
+    ]
+    return values.drop(columns=strays)
 
 
 def _all_whole(array: NDArray[np.float64]) -> bool:

@@ -44,6 +44,21 @@ def test_the_scale_is_recognised_and_nothing_is_logged_twice(array, scale):
     pd.testing.assert_frame_equal(twice, once)
 
 
+@pytest.mark.parametrize(
+    ("genes", "stray"),
+    [
+        (["p1", "p2", "p3"], "Age"),
+        (["p1", "p2", "p3"], "OS_MONTHS"),
+        (["SYK", "LCK", "FYN"], "ldh"),
+    ],
+)
+def test_a_clinical_column_does_not_get_a_panel_logged_twice(genes, stray):
+    panel = frame(LOGS[:, :3]).set_axis(genes, axis=1)
+    large = np.linspace(20.5, 80, len(panel))
+    pd.testing.assert_frame_equal(prepare_values(panel.assign(**{stray: large}))[0][genes], panel)
+    assert "linear intensities" in prepare_values(panel.assign(ACTB=large))[1][0]
+
+
 def test_counts_are_normalised_by_the_median_of_ratios_and_filtered():
     detected = COUNTS[:, COUNTS.min(axis=0) > 0]
     sizes = scipy.stats.gmean(
