@@ -119,7 +119,9 @@ def read_matrix(
     matrix.notes.append(f"The genes were read from the {genes_in}.")
     if described:
         names = listed(table.header[i] for i in described)
-        matrix.notes.append(f"These columns were read as annotations, not as values: {names}.")
+        matrix.notes.append(
+            f"Read {counted(len(described), 'column')} as annotations, not as values: {names}."
+        )
     return _tidied(matrix, table.name)
 
 

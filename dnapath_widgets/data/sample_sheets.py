@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 
 from ..errors import InputError
-from ..wording import listed
+from ..wording import counted, listed
 from .files import File, FilePath, load
 from .geo import geo_samples
 from .labels import announces, as_text, distinct
@@ -128,9 +128,10 @@ def _with_one_spelling(labels: list[str], heading: str, notes: list[str]) -> lis
         if not _GENOTYPE.fullmatch(key(label)):
             usual.setdefault(key(label), label)
     spelling = {label: usual.get(key(label), label) for label in uses}
-    notes += [
-        f"In '{heading}', '{label}' was read as '{spelled}'."
-        for label, spelled in sorted(spelling.items())
-        if label != spelled
-    ]
+    changes = [f"'{old}' as '{new}'" for old, new in sorted(spelling.items()) if old != new]
+    if changes:
+        notes.append(
+            f"Read {counted(len(changes), 'label')} of '{heading}' in another spelling: "
+            f"{', '.join(changes)}."
+        )
     return [spelling[label] for label in labels]

@@ -19,9 +19,10 @@ _SAID_ELSEWHERE = {
     *("groupby", "groups", "covariates", "paired_by", "strata", "method", "measure"),
     *(option.name for option in SHARED_OPTIONS),
 }
-# Notes name samples in a closing list or example. Exports travel, and samples are often patients.
+# Notes name samples, or quote their sheet, in a closing list or example. Exports travel, and
+# samples are often patients.
 _SAMPLE_NAMES = re.compile(
-    r"(.*?\d (?:sample|subject|row)s?\b.*?): '.*"
+    r"(.*?\d (?:sample|subject|row|column|label)s?\b.*?): '.*"
     r"|(.*\bsample.*?), (?:such as|as in|starting with) '.*",
     re.DOTALL,
 )

@@ -71,3 +71,15 @@ def test_the_notes_keep_their_counts_and_lose_the_samples_names(tmp_path):
     assert "patient" not in str(about(result)).lower()
     assert len(notes) == len(result.notes)
     assert "Left out 2 samples with no group label." in notes
+
+
+def test_a_failed_sample_and_the_sheets_cells_stay_out_of_the_notes(tmp_path):
+    data = results.cohort()
+    data.iloc[:, :5].T.assign(Smith="failed").to_csv(tmp_path / "values.csv", index_label="gene")
+    sheet = data[["side"]].assign(surname=["Jones", "JONES"] * 200)
+    read = dw.read_expression(tmp_path / "values.csv", samples=sheet)
+    result = dw.compare(read, None, groupby="side", **QUICK)
+    for name in ("Smith", "Jones"):
+        assert name in str(result.notes)
+        assert name.lower() not in str(about(result)).lower()
+    assert "Read 1 label of 'surname' in another spelling." in about(result)["Notes"]
