@@ -23,7 +23,10 @@ R_MEASURES = {
     "bicor": (has("WGCNA"), "WGCNA::bicor(x, nThreads = 1)"),
     "pcor_mle": (has("corpcor"), "corpcor::cor2pcor(cor(x))"),
     "glasso": (has("glasso"), "glasso::glasso(cor(x), 0.1)$wi"),
-    "mutual_information": (has("minet"), 'minet::build.mim(x, "mi.mm", "equalfreq", 6)'),
+    "mutual_information": (
+        has("minet") + " && require(infotheo)",
+        'minet::build.mim(x, "mi.mm", "equalfreq", 6)',
+    ),
     "aracne": (has("minet"), "minet::aracne(minet::build.mim(x))"),
     "clr": (has("minet"), "minet::clr(minet::build.mim(x))"),
     "mrnet": (has("minet"), "minet::mrnet(minet::build.mim(x))"),
@@ -79,7 +82,7 @@ def versus(theirs, *ours):
 
 
 def yardstick_study():
-    work = yardstick()
+    work = yardstick(6)
     default, unaligned = work.ours(), work.ours(align=False)
     others = {
         "This, by default": lambda: default,
@@ -103,7 +106,7 @@ def yardstick_study():
 
 
 def option_study():
-    work, random = yardstick(24), np.random.default_rng(0)
+    work, random = yardstick(), np.random.default_rng(0)
     names, plain = work.table.index, work.ours(repeats=3)
     order = np.arange(len(names))
     halves, subjects = pd.Series(order % 2, names), pd.Series(order // 2, names)
@@ -143,11 +146,13 @@ def follow_up_study():
 def measure_study():
     work, few, one = yardstick(40), yardstick(160), yardstick(10**4)
     columns = ("Measure", "µs", "Peer", "Peer's µs", "Ratio")
-    for name in ("pearson", "spearman"):
-        ours, theirs = (
-            work.ours(measure=name),
-            peers.dcona_seconds(name, work.arrays, work.labels, 30),
-        )
+    # DCoNA prints as it works, so it is done before the table starts.
+    dcona = {
+        name: peers.dcona_seconds(name, work.arrays, work.labels, 30)
+        for name in ("pearson", "spearman")
+    }
+    for name, theirs in dcona.items():
+        ours = work.ours(measure=name)
         yield dict(zip(columns, (name, 1e6 * ours, "DCoNA", *versus(theirs, ours)), strict=True))
     for name, (available, call) in R_MEASURES.items():
         chosen, count = {"genie3": (one, 1), "bc3net": (few, 19)}.get(name, (few, 499))
