@@ -1,7 +1,7 @@
 """How long a test takes."""
 
 from collections.abc import Iterable
-from time import perf_counter
+from time import thread_time
 
 from ..core.design import Draws, Floats
 from ..core.permutation import PermutationTest
@@ -18,9 +18,9 @@ def time_test(test: PermutationTest, values: Floats, trials: Iterable[Draws], co
     """Estimate the seconds for `count` relabellings, from the first of `trials` that is long."""
 
     def seconds(draws: Draws, describe: bool = False) -> float:
-        started = perf_counter()
+        started = thread_time()  # Whatever else the machine does just now must not be scaled up.
         test.run(values, draws, describe=describe)
-        return perf_counter() - started
+        return thread_time() - started
 
     none = test.design.observed[:0]
     set_up, each = seconds(none), 0.0

@@ -23,6 +23,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         given.pop("command")(**given)
     except InputError as error:
         return _fail(str(error))
+    except BrokenPipeError:
+        return 141
     except OSError as error:
         return _fail(f"{error.strerror}: '{error.filename}'." if error.filename else str(error))
     except KeyboardInterrupt:

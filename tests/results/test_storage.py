@@ -1,5 +1,6 @@
 import errno
 import json
+from pathlib import Path
 from zipfile import ZipFile
 
 import numpy as np
@@ -79,3 +80,19 @@ def test_saving_again_keeps_a_private_file_private(result, saved):
     saved.chmod(0o600)
     result.save(saved)
     assert saved.stat().st_mode & 0o777 == 0o600
+
+
+def test_a_file_of_format_version_1_opens_whole():
+    """Every later release must open this file. Never write it anew."""
+    loaded = dw.load(Path(__file__).with_name("version-1.dnapath"))
+    assert loaded.group_sizes == {"a": 6, "b": 7}
+    assert loaded.parameters["measure"] == "pearson"
+    assert loaded.legend.association == "Pearson correlation"
+    assert loaded.skipped.index.tolist() == ["tiny"]
+    assert loaded.edge_sets["edge_set"].tolist() == ["x"]
+    assert "Drew 99 relabellings" in " ".join(loaded.notes)
+    assert len(loaded.genes) == len(loaded.gene_summary) == 7
+    values = loaded.expression()[loaded.samples["group"] == "b"]
+    np.testing.assert_allclose(loaded.network("first", "b"), values.corr() - np.eye(7), atol=1e-12)
+    scores = loaded.edges("first")["score"]
+    assert loaded.pathways.at["first", "score"] == pytest.approx(np.sqrt((scores**2).mean()))
