@@ -51,7 +51,7 @@ class Cohort:
 
     def table(self) -> pd.DataFrame:
         """Return each sample's likeliest group, and its probabilities or covariate if any."""
-        table = self.membership.idxmax(axis=1).to_frame("group").rename_axis("sample")
+        table = self.membership.idxmax(axis=1).to_frame("group")
         if self.design().is_weighted:
             for number, group in enumerate(self.groups, 1):
                 table[f"probability{number}"] = self.membership[group]

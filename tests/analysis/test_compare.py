@@ -101,7 +101,9 @@ def test_no_score_or_pvalue_changes_with(change):
         renamed = {name: [names[gene] for gene in genes] for name, genes in PATHWAYS.items()}
         after = run(table.rename(columns=names), groups, renamed)
     else:
-        table.loc[groups == "b"] = table.loc[groups == "b"] * np.geomspace(0.1, 50, 12) + range(12)
+        table.loc[groups == "b"] = table.loc[groups == "b"] * np.geomspace(0.1, 50, 12) + np.arange(
+            12
+        )
         after = run(table, groups)
     tested = ["score", "pvalue", "padj"]
     assert_allclose(before.pathways[tested], after.pathways[tested])

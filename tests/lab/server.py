@@ -9,7 +9,11 @@ from dataclasses import dataclass
 
 import psutil
 
-LAUNCH = "import sys; from dnapath_widgets.cli import main; sys.exit(main())"
+# A test run in a shell's background would pass on an ignored SIGINT, which a terminal does not.
+LAUNCH = (
+    "import signal, sys; signal.signal(signal.SIGINT, signal.default_int_handler); "
+    "from dnapath_widgets.cli import main; sys.exit(main())"
+)
 
 
 @dataclass
