@@ -1,12 +1,12 @@
 """Finds what a keyword says about each sample, and puts labels into words."""
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-import numpy as np
 import pandas as pd
 
 from ..data.dataset import Dataset, unpack
+from ..data.labels import as_text
 from ..errors import InputError
 from ..wording import listed
 
@@ -76,13 +76,6 @@ def _without_blanks(column: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(column):
         return column
     return column.mask(column.astype(str).str.strip() == "")
-
-
-def as_text(label: Any) -> str:
-    """Spell a label as users do: a column of whole numbers turns to floats if it has gaps."""
-    if isinstance(label, float | np.floating) and float(label).is_integer():
-        return str(int(label))
-    return str(label).strip()
 
 
 def levels_of(column: pd.Series) -> list[str]:

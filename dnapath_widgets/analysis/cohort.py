@@ -8,9 +8,10 @@ import numpy as np
 import pandas as pd
 
 from ..core.design import Design
+from ..data.labels import as_text
 from ..errors import InputError
 from ..wording import counted, listed
-from .annotations import Column, Columns, as_columns, as_text, levels_of, look_up
+from .annotations import Column, Columns, as_columns, levels_of, look_up
 
 MIN_GROUP_SIZE = 3
 MAX_GROUPS = 20

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable
 
+import numpy as np
 import pandas as pd
 
 _SYMBOL = r"(gene|hugo|hgnc|mgi|prgene|approved)?symbols?|(external)?(gene|feature)(short)?names?"
@@ -36,7 +37,7 @@ _ROLES = {
 
 def as_text(label: object) -> str:
     """Write a label as trimmed text. A whole number loses the ``.0`` that a float column adds."""
-    if isinstance(label, float) and label.is_integer():
+    if isinstance(label, float | np.floating) and float(label).is_integer():
         return str(int(label))
     return str(label).strip()
 

@@ -1,5 +1,6 @@
 """The estimators from which measures are composed."""
 
+import functools
 from collections.abc import Callable
 from math import comb
 from typing import TypeAlias
@@ -28,16 +29,12 @@ def correlations(
         shrink=shrink,
         share_shrinkage=problem.aligned,
     )
-    # The second centring removes the rounding error of the first, which large values make felt.
-    centred = problem.values - problem.values.mean(axis=0)
-    centred -= centred.mean(axis=0)
-    totals = centred.T @ centred
-
-    def of_samples(draws: Draws) -> Estimate:
-        return correlator.of_samples(centred, totals, draws)
-
-    estimate: Estimator = of_samples
-    if stack is not None:
+    if stack is None:
+        # The second centring removes the rounding error of the first, which large values make felt.
+        centred = problem.values - problem.values.mean(axis=0)
+        centred -= centred.mean(axis=0)
+        estimate: Estimator = functools.partial(correlator.of_samples, centred, centred.T @ centred)
+    else:
         estimate = in_parts(problem, lambda draws: correlator.of_stack(stack(draws)))
     if shrink and problem.hold_tuning:
         estimate(problem.design.observed)

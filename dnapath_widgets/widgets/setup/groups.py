@@ -5,8 +5,9 @@ from typing import Any
 import ipywidgets as w
 import pandas as pd
 
-from ...analysis.annotations import as_text, look_up
+from ...analysis.annotations import look_up
 from ...analysis.cohort import MAX_GROUPS, MIN_GROUP_SIZE
+from ...data.labels import as_text
 from ...errors import InputError
 from ...pl.colours import group_colours
 from ...wording import counted

@@ -6,7 +6,8 @@ from typing import Any
 import ipywidgets as w
 import pandas as pd
 
-from ...analysis.annotations import as_text, levels_of, look_up
+from ...analysis.annotations import levels_of, look_up
+from ...data.labels import as_text
 from ...errors import InputError
 from ...wording import counted, listed
 from ..recipes import Made, source
