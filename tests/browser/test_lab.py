@@ -209,7 +209,11 @@ def test_a_result_opens_by_double_click_and_lasts_through_a_reload_and_a_new_the
     # A file that has changed is read again.
     changed = result.subset("Planted")
     changed.save(lab.folder / name)
-    lab.file(name).dblclick()
+    # Until the notebook is saved again, the folder may hold the server's temporary copy of it.
+    with page.expect_response(
+        lambda reply: reply.request.method == "PUT" and ".ipynb" in reply.url
+    ):
+        lab.file(name).dblclick()
     expect(screen.summary).to_have_text(changed.summary())
 
     assert (lab.folder / f"{AWKWARD}.ipynb").read_bytes() == mine

@@ -2,7 +2,7 @@
 
 import { PathExt } from "@jupyterlab/coreutils";
 import type { INotebookContent } from "@jupyterlab/nbformat";
-import { Contents, ServerConnection } from "@jupyterlab/services";
+import { Contents, Drive, ServerConnection } from "@jupyterlab/services";
 
 /** Write a Python string. JSON's escapes are Python's too; IPython breaks lines at three more. */
 function literal(text: string): string {
@@ -45,6 +45,14 @@ async function startsWith(contents: Contents.IManager, path: string, code: strin
   }
 }
 
+/** Saving would replace a file that appeared since the listing; renaming refuses to. */
+async function reserve(contents: Contents.IManager, path: string): Promise<void> {
+  // The file browser must not hear of the draft: listing a folder during a rename can fail.
+  const unwatched = new Drive({ serverSettings: contents.serverSettings });
+  const draft = await unwatched.newUntitled({ path: PathExt.dirname(path), type: "notebook" });
+  await unwatched.rename(draft.path, path);
+}
+
 /**
  * Return a notebook in a folder, and the code of its first cell.
  *
@@ -64,10 +72,9 @@ export async function explorerNotebook(
     const name = `${stem}${number > 1 ? `-${number}` : ""}.ipynb`;
     const existing = taken.get(name.toLowerCase());
     if (existing === undefined) {
-      // Saving would replace a file that appeared since the listing; renaming refuses to.
-      const { path: draft } = await contents.newUntitled({ path: folder, type: "notebook" });
-      await contents.save(draft, { type: "notebook", format: "json", content: notebookWith(code) });
-      const { path } = await contents.rename(draft, PathExt.join(folder, name));
+      const path = PathExt.join(folder, name);
+      await reserve(contents, contents.localPath(path));
+      await contents.save(path, { type: "notebook", format: "json", content: notebookWith(code) });
       return { path, code };
     }
     if (fileName !== undefined && (await startsWith(contents, existing, code))) {
