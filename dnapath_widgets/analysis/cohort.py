@@ -60,7 +60,7 @@ class Cohort:
             table["covariate"] = self.continuous
         return table
 
-    def covariate_notes(self) -> list[str]:
+    def design_notes(self) -> list[str]:
         if self.continuous is None:
             return []
         low, high = self.design().medians(self.continuous[self.names].to_numpy())

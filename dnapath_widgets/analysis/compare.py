@@ -42,6 +42,8 @@ def compare(
     edge_sets: EdgeSets | None = None,
     scale: str = shared.SCALE.default,
     impute: bool = shared.IMPUTE.default,
+    centre_samples: bool = shared.CENTRE_SAMPLES.default,
+    independent: bool = shared.INDEPENDENT.default,
     mapping: Any = None,
     min_genes: int = shared.MIN_GENES.default,
     max_genes: int = shared.MAX_GENES.default,
@@ -99,6 +101,11 @@ def compare(
         What the values are: ``"counts"``, ``"linear"``, ``"log"`` or ``"auto"``.
     impute
         Fill in missing values instead of leaving their genes out.
+    centre_samples
+        Take out each sample's overall level, on the log scale.
+    independent
+        Take every row as an independent sample, though some look like copies, like one
+        patient's aliquots or like single cells.
     mapping
         A table from the data's identifiers to those of the pathways.
     min_genes, max_genes, min_coverage
@@ -145,6 +152,8 @@ def compare(
         edge_sets=edge_sets,
         scale=scale,
         impute=impute,
+        centre_samples=centre_samples,
+        independent=independent,
         mapping=mapping,
         min_genes=min_genes,
         max_genes=max_genes,

@@ -40,6 +40,15 @@ SCALE = Option(
     choices=("auto", "counts", "linear", "log"),
 )
 IMPUTE = Option("impute", bool, False, "Fill in missing values instead of leaving genes out.")
+CENTRE_SAMPLES = Option(
+    "centre_samples", bool, False, "Take out each sample's overall level, on the log scale."
+)
+INDEPENDENT = Option(
+    "independent",
+    bool,
+    False,
+    "Take every row as an independent sample, though some look like copies or single cells.",
+)
 MIN_GENES = Option(
     "min_genes", int, 5, "Skip pathways with fewer measured genes than this.", minimum=2
 )
@@ -64,6 +73,8 @@ SHARED_OPTIONS = (
     ALIGN,
     SCALE,
     IMPUTE,
+    CENTRE_SAMPLES,
+    INDEPENDENT,
     MIN_GENES,
     MAX_GENES,
     MIN_COVERAGE,

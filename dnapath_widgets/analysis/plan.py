@@ -12,16 +12,16 @@ from ..core.permutation import PermutationTest
 from ..core.relabelling import Relabellings
 from ..data.matching import match_pathways
 from ..data.pathways import Pathways, as_pathways
-from ..data.values import prepare_values
 from ..errors import InputError
 from ..wording import counted, listed
-from .annotations import Column, Columns, unpack_annotated
-from .cohort import Cohort, choose_cohort
+from .annotations import Column, Columns
+from .cohort import Cohort
 from .cores import usable_cores
 from .covariates import remove_covariates
 from .forecast import forecast
 from .selection import ALL_GENES, EdgeSets, locate_edge_sets, select_pathways
 from .settings import DEFAULT_METHOD, Settings, settle_settings
+from .study import prepare_study
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -113,21 +113,15 @@ def plan(
     shared = settings.shared
     gene_sets = None if pathways is None else as_pathways(pathways)
     roles = {"groupby": groupby, "covariates": covariates, "paired_by": paired_by, "strata": strata}
-    dataset, samples = unpack_annotated(data, roles.values())
-    continuous = settings.method.takes_continuous
-    cohort = choose_cohort(samples, groups=groups, allow_continuous=continuous, **roles)
-
-    values, value_notes = prepare_values(
-        dataset.values.loc[cohort.names], scale=shared["scale"], impute=shared["impute"]
-    )
-    cohort = cohort.keep(values.index)
+    study = prepare_study(data, roles, groups, settings)
+    cohort, values = study.cohort, study.values
     design = cohort.design()
     settings.check_design(design, cohort.groups)
-    matrix, genes = values.loc[cohort.names].to_numpy(), values.columns
+    matrix, genes = values.to_numpy(), values.columns
     if gene_sets is None:
         gene_sets = as_pathways({ALL_GENES: genes})
     matches = match_pathways(
-        gene_sets, genes, symbols=dataset.symbols, mapping=mapping, means=values.mean()
+        gene_sets, genes, symbols=study.symbols, mapping=mapping, means=values.mean()
     )
     varies = (matrix != matrix[0]).any(axis=0)
     selection = select_pathways(
@@ -155,10 +149,7 @@ def plan(
         selection.members,
         selection.skipped,
         notes=(
-            *dataset.notes,
-            *cohort.notes,
-            *cohort.covariate_notes(),
-            *value_notes,
+            *study.notes,
             *_constant_note(genes[~varies]),
             *matches.notes,
             *selection.notes,

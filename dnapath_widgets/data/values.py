@@ -14,7 +14,12 @@ SCALES = ("auto", "counts", "linear", "log")
 
 
 def prepare_values(
-    values: pd.DataFrame, *, scale: str = "auto", impute: bool = False
+    values: pd.DataFrame,
+    *,
+    scale: str = "auto",
+    impute: bool = False,
+    centre_samples: bool = False,
+    groups: pd.Series | None = None,
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """Make values complete and logarithmic, with one column for each gene.
 
