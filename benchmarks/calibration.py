@@ -1,6 +1,6 @@
 """Do the p-values hold their level, and what power is left?
 
-python -m benchmarks.calibration [level | power | partial | designs] [--datasets N]
+python -m benchmarks.calibration [level | power | partial | designs | nested | random] [--datasets N]
 """
 
 import argparse
@@ -10,7 +10,10 @@ from zlib import crc32
 import numpy as np
 import pandas as pd
 
+import dnapath_widgets as dw
+
 from . import datasets as draw
+from .designs import NESTED, random_study
 from .report import show
 
 MEASURES = ("pcor", "pearson", "spearman")
@@ -141,6 +144,14 @@ def design_errors(name, n, n_genes, count, **keywords):
     return average(count, (name, n, n_genes), trial)
 
 
+def study_errors(study, kind, n_genes, count, **keywords):
+    def trial(random, size, seed):
+        data = [study.null_data(kind, n_genes, random) for _ in range(size)]
+        return draw.rejections(draw.compare_all(data, seed=seed, **study.keywords, **keywords))
+
+    return average(count, (str(study), kind.__name__, n_genes), trial)
+
+
 def _sum(sizes):
     return " + ".join(map(str, sizes))
 
@@ -171,11 +182,34 @@ def design_study(count):
         yield cell | dict(design_errors(name, n, n_genes, count, measure=measure))
 
 
+def nested_study(count):
+    for (name, study), kind, measure in product(NESTED.items(), KINDS[:3], MEASURES):
+        cell = {"batches": name, "data": kind.__name__, "measure": measure}
+        yield cell | dict(study_errors(study, kind, 20, count, measure=measure))
+
+
+def random_designs(seeds, count):
+    """Each seed draws a design, a kind of data, a measure and a pathway's size."""
+    for seed in seeds:
+        random = np.random.default_rng(seed)
+        study, kind = random_study(random), KINDS[random.integers(len(KINDS))]
+        measure = random.choice(["pcor", *MEASURES])
+        n_genes = int(np.exp(random.uniform(np.log(6), np.log(61))))
+        cell = {"seed": seed, "design": str(study), "data": kind.__name__, "measure": measure}
+        try:
+            errors = dict(study_errors(study, kind, n_genes, count, measure=measure))
+        except dw.InputError:
+            errors = dict.fromkeys(["pathway", "gene", "edge"], np.nan)
+        yield cell | {"genes": n_genes, **errors}
+
+
 STUDIES = {
     "level": level_study,
     "power": power_study,
     "partial": partial_study,
     "designs": design_study,
+    "nested": nested_study,
+    "random": lambda count: random_designs(range(1000, 1200), count),
 }
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -12,8 +13,8 @@ from ..data.labels import as_text
 from ..errors import InputError
 from ..wording import counted, listed
 from .annotations import Column, Columns, as_columns, levels_of, look_up
+from .covariates import MIN_GROUP_SIZE, is_categorical
 
-MIN_GROUP_SIZE = 3
 MAX_GROUPS = 20
 
 
@@ -41,6 +42,7 @@ class Cohort:
     def groups(self) -> tuple[str, ...]:
         return tuple(self.membership.columns)
 
+    @cached_property
     def design(self) -> Design:
         strata = np.zeros(len(self.names), dtype=np.int64)
         if len(self.strata.columns):
@@ -53,7 +55,7 @@ class Cohort:
     def table(self) -> pd.DataFrame:
         """Return each sample's likeliest group, and its probabilities or covariate if any."""
         table = self.membership.idxmax(axis=1).to_frame("group")
-        if self.design().is_weighted:
+        if self.design.is_weighted:
             for number, group in enumerate(self.groups, 1):
                 table[f"probability{number}"] = self.membership[group]
         if self.continuous is not None:
@@ -61,14 +63,15 @@ class Cohort:
         return table
 
     def design_notes(self) -> list[str]:
-        if self.continuous is None:
-            return []
-        low, high = self.design().medians(self.continuous[self.names].to_numpy())
-        return [
-            f"Took '{self.continuous.name}' as a continuous covariate. The networks of "
-            f"{listed(self.groups)} are those at {low:.4g} and {high:.4g}, the medians of its "
-            "lower and upper halves; means and fold changes are those of the halves."
-        ]
+        notes = []
+        if self.paired:
+            noun = "pair" if len(self.groups) == 2 else "subject"
+            count = counted(len(self.names) // len(self.groups), noun)
+            notes.append(f"Compared {count}, matched by '{self.parameters['paired_by']}'.")
+        if "strata" in self.strata:
+            count = counted(self.strata["strata"].nunique(), "stratum", "strata")
+            notes.append(f"Compared within {count} of '{self.parameters['strata']}'.")
+        return notes
 
     def keep(self, names: pd.Index) -> "Cohort":
         """Keep these samples, less any whose pair is then broken, and check what is left."""
@@ -175,7 +178,33 @@ def choose_cohort(
     for column in [*adjusted, *blocks.values()]:
         missing = column[cohort.names].isna().to_numpy()
         cohort = cohort._without(missing, f"with no value of '{column.name}'")
+    cohort = _with_subjects_as_pairs(cohort)
     return cohort.keep(cohort.names)
+
+
+def _with_subjects_as_pairs(cohort: Cohort) -> Cohort:
+    """Take a covariate that gives each subject a level, as in ``~ patient + group``, for pairing.
+
+    Regressing it out would leave each group the other's mirror image.
+    """
+    if cohort.paired or cohort.continuous is not None or cohort.design.is_weighted:
+        return cohort
+    for name, column in cohort.covariates.items():
+        counts = cohort.membership.groupby(column.astype(str)).transform("sum")
+        complete = (counts == 1).all(axis=1)
+        if counts.max(axis=None) == 1 and complete.mean() > 0.5 and is_categorical(column):
+            others = cohort.covariates.drop(columns=name)
+            roles = {"covariates": list(others.columns) or None, "paired_by": name}
+            note = f"Took the covariate '{name}' for paired_by, as no level recurs in a group."
+            return replace(
+                cohort,
+                covariates=others,
+                strata=cohort.strata.assign(paired_by=column),
+                paired=True,
+                parameters=cohort.parameters | roles,
+                notes=(*cohort.notes, note),
+            )
+    return cohort
 
 
 def _as_continuous(grouping: list[pd.Series]) -> pd.Series | None:

@@ -9,8 +9,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..core.design import Design, Floats, Integers
-from ..core.expression import expression_pvalues
+from ..core.design import Floats, Integers
+from ..core.expression import differential_expression
 from ..core.permutation import Outcome
 from ..core.pvalues import benjamini_hochberg
 from ..methods.record import Findings
@@ -31,12 +31,12 @@ def collect(plan: Plan, run: Run) -> Result:
     sizes, after = pathways["n_genes"].to_numpy(), pathways.columns.get_loc("padj") + 1
     pathways.insert(after, "n_dc_edges", _count_rewired(edges, count_edges(sizes)))
     pathways.insert(after, "n_dc_genes", _count_rewired(genes, sizes))
-    measured = _expression_table(plan.values, plan.test.design)
+    measured = _expression_table(plan.values, plan)
     measured.insert(0, "symbol", plan.symbols.to_numpy())
     if plan.platforms is not None:
         measured.insert(1, "platform", plan.platforms.to_numpy())
     method, measure = plan.settings.method, plan.settings.measure
-    parameters = plan.cohort.parameters | plan.settings.parameters
+    parameters = plan.cohort.parameters | plan.settings.parameters | plan.inputs
     return Result(
         Contents(
             pathways=pathways,
@@ -87,7 +87,7 @@ def _pathway_table(plan: Plan, run: Run) -> pd.DataFrame:
         }
     )
     means = np.column_stack([plan.values[:, plan.columns[name]].mean(axis=1) for name in names])
-    table = tests.join(_expression_table(means, plan.test.design))
+    table = tests.join(_expression_table(means, plan))
     table["n_permutations"] = [run.unmatched.get(name, run.relabellings.count) for name in names]
     table.index = pd.Index(names, name="pathway")
     return table.iloc[np.lexsort([-table["score"], table["pvalue"]])]
@@ -98,11 +98,11 @@ def _count_rewired(rows: pd.DataFrame, block_sizes: Integers) -> Integers:
     return np.add.reduceat(rewired, block_sizes.cumsum() - block_sizes, dtype=np.int64)
 
 
-def _expression_table(values: Floats, design: Design) -> pd.DataFrame:
-    means = design.shares @ values
-    table = {f"mean{number}": row for number, row in enumerate(means, 1)}
-    table["log2fc"] = means[1] - means[0] if design.n_groups == 2 else np.ptp(means, axis=0)
-    return pd.DataFrame(table | {"de_pvalue": expression_pvalues(values, design)})
+def _expression_table(values: Floats, plan: Plan) -> pd.DataFrame:
+    design = plan.cohort.design
+    table = {f"mean{number}": row for number, row in enumerate(design.shares @ values, 1)}
+    table["log2fc"], table["de_pvalue"] = differential_expression(values, design, plan.covariates)
+    return pd.DataFrame(table)
 
 
 def _test_columns(outcome: Outcome, level: str, size: int) -> Table:
@@ -130,7 +130,7 @@ def _concluded_columns(plan: Plan, name: str, outcome: Outcome, tests: Table) ->
         return {}
     values, edges = plan.values[:, plan.columns[name]], _edge_rows(outcome)
     rewired = (rows["padj"] <= SIGNIFICANCE for rows in (edges, tests))
-    return conclude(Findings(values, plan.test.design, edges, *rewired))
+    return conclude(Findings(values, plan.cohort.design, edges, *rewired))
 
 
 def _edge_rows(outcome: Outcome) -> Table:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..core.design import Floats, Integers
+from ..core.design import Design, Floats, Integers
 from ..core.permutation import PermutationTest
 from ..core.relabelling import Relabellings
 from ..data.matching import match_pathways
@@ -17,7 +17,7 @@ from ..wording import counted, listed
 from .annotations import Column, Columns
 from .cohort import Cohort
 from .cores import usable_cores
-from .covariates import remove_covariates
+from .covariates import Covariates
 from .forecast import forecast
 from .selection import ALL_GENES, EdgeSets, locate_edge_sets, select_pathways
 from .settings import DEFAULT_METHOD, Settings, settle_settings
@@ -41,8 +41,14 @@ class Plan:
         What was done to the input.
     values, symbols
         The tested genes' values by sample and gene, and their symbols by identifier.
+    permuted
+        The rows that the test permutes: `values`, or with covariates their rotated residuals.
+    covariates
+        The covariates as predictors, if there are any.
     columns
-        Each pathway's columns of `values`.
+        Each pathway's columns of `values` and `permuted`.
+    inputs
+        The keywords `edge_sets` and `mapping`, as plain data that repeat the run.
     platforms
         Each tested gene's platform, if there are several.
     """
@@ -56,8 +62,11 @@ class Plan:
     notes: tuple[str, ...]
     values: Floats
     symbols: pd.Series
+    permuted: Floats
+    covariates: Floats | None
     columns: dict[str, Integers]
     edge_sets: dict[str, dict[str, Integers]]
+    inputs: dict[str, Any]
     platforms: pd.Series | None = None
 
     def relabellings(self) -> Relabellings:
@@ -69,7 +78,7 @@ class Plan:
         cores = usable_cores()
         return forecast(
             self.test,
-            self.values,
+            self.permuted,
             list(self.columns.values()),
             self.relabellings(),
             n_workers=min(n_jobs or cores, cores),
@@ -115,8 +124,13 @@ def plan(
     roles = {"groupby": groupby, "covariates": covariates, "paired_by": paired_by, "strata": strata}
     study = prepare_study(data, roles, groups, settings)
     cohort, values = study.cohort, study.values
-    design = cohort.design()
+    design = cohort.design
     settings.check_design(design, cohort.groups)
+    adjusting = None
+    if len(cohort.covariates.columns):
+        adjusting = Covariates(cohort.covariates, design, cohort.groups, values)
+        design = adjusting.design
+        settings.check_design(design, cohort.groups, " once the covariates are regressed out")
     matrix, genes = values.to_numpy(), values.columns
     if gene_sets is None:
         gene_sets = as_pathways({ALL_GENES: genes})
@@ -137,9 +151,11 @@ def plan(
     tested = sorted(set().union(*selection.members.values()))
     position = {gene: column for column, gene in enumerate(tested)}
     symbols = matches.symbols.loc[tested]
-    adjusted, covariate_notes = remove_covariates(
-        np.asfortranarray(matrix[:, genes.get_indexer(tested)]), cohort.covariates, design
-    )
+    shown = permuted = np.asfortranarray(matrix[:, genes.get_indexer(tested)])
+    if adjusting:
+        shown = np.asfortranarray(adjusting.remove(shown))
+        permuted = np.asfortranarray(adjusting.rotate(shown))
+    named_edges = {name: _plain(edges) for name, edges in (edge_sets or {}).items()}
     aligned, levels = bool(shared["align"]), settings.method.levels
     prepared = Plan(
         settings,
@@ -150,18 +166,23 @@ def plan(
         selection.skipped,
         notes=(
             *study.notes,
+            *_continuous_note(cohort, design),
             *_constant_note(genes[~varies]),
+            *gene_sets.notes,
             *matches.notes,
             *selection.notes,
-            *covariate_notes,
+            *(adjusting.notes() if adjusting else ()),
         ),
-        values=np.asfortranarray(adjusted),
+        values=shown,
         symbols=symbols,
+        permuted=permuted,
+        covariates=adjusting.predictors if adjusting else None,
         columns={
             name: np.array([position[gene] for gene in members])
             for name, members in selection.members.items()
         },
-        edge_sets=locate_edge_sets(edge_sets or {}, selection.members, symbols),
+        edge_sets=locate_edge_sets(named_edges, selection.members, symbols),
+        inputs={"edge_sets": named_edges or None, "mapping": matches.mapping or None},
     )
     if prepared.relabellings().count == 0:
         raise InputError(
@@ -169,6 +190,24 @@ def plan(
             "nothing to test against. Choose strata that hold samples of several groups."
         )
     return prepared
+
+
+def _plain(edges: Any) -> Any:
+    """Turn pairs of genes, which may come only once, into lists of text."""
+    if isinstance(edges, str) or not isinstance(edges, Iterable):
+        return str(edges)
+    return [_plain(each) for each in edges]
+
+
+def _continuous_note(cohort: Cohort, design: Design) -> list[str]:
+    if cohort.continuous is None or design.covariate is None:
+        return []
+    low, high = design.medians(design.covariate)
+    return [
+        f"Took '{cohort.continuous.name}' as a continuous covariate. The networks of "
+        f"{listed(cohort.groups)} are those at {low:.4g} and {high:.4g}, the medians of its "
+        "lower and upper halves; means and fold changes are those of the halves."
+    ]
 
 
 def _constant_note(genes: pd.Index) -> list[str]:

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core.permutation import Outcome
 from ..core.pvalues import benjamini_hochberg
-from ..core.relabelling import Relabellings
+from ..core.relabelling import USUAL_PERMUTATIONS, Relabellings
 from ..results.contents import SIGNIFICANCE
 from .cost import cost_of
 from .plan import Plan
@@ -16,9 +16,9 @@ from .progress import Hook, Meter
 from .workers import Workers, start_workers
 
 _BLOCK = 1024
-# Automatic follow-up aims for this adjusted p-value, and spends this share of the fixed run.
+# Automatic follow-up aims for this adjusted p-value or, in a shorter run, for significance.
 _FOLLOW_UP_GOAL = 0.01
-_FOLLOW_UP_BUDGET = 0.2
+_FOLLOW_UP_SHARE_OF_BAR = 0.2
 
 
 @dataclass(frozen=True)
@@ -39,7 +39,7 @@ def run_plan(plan: Plan, hook: Hook, n_jobs: int | None, executor: Executor | No
     relabellings, names = plan.relabellings(), list(plan.members)
     limit = _follow_up_limit(plan, relabellings)
     fixed_cost = relabellings.count * _cost(plan, names)
-    budget = int(_FOLLOW_UP_BUDGET * fixed_cost) if limit > relabellings.count else 0
+    budget = int(_FOLLOW_UP_SHARE_OF_BAR * fixed_cost) if limit > relabellings.count else 0
     meter = Meter(fixed_cost + budget, hook)
     meter.report()
     run = Run({}, {}, relabellings)
@@ -73,18 +73,20 @@ def _follow_strongest(run: Run, workers: Workers, limit: int, budget: int) -> No
 
     Under the null hypothesis, t relabellings all fall short with probability 1 / (t + 1). That
     is the p-value of Besag and Clifford (1991) for h = 1, and it is valid wherever the sampling
-    stops (Fischer and Ramdas), so the stop may depend on the other pathways and on the cost.
+    stops (Fischer and Ramdas), so the stop may depend on the other pathways' p-values.
+    `budget` only moves the progress bar.
     """
     plan, meter, first = workers.plan, workers.meter, run.relabellings.count
     automatic = plan.settings.shared["max_permutations"] is None
+    goal = _FOLLOW_UP_GOAL if first >= USUAL_PERMUTATIONS else SIGNIFICANCE
     test = replace(plan.test, levels=("pathway",))
     followed = [name for name in plan.members if not _was_matched(run.outcomes[name])]
     done, spent = first, 0
     while followed and done < limit:
+        if automatic and _adjusted_pvalue(run, followed[0]) <= goal:
+            return
         count = min(_BLOCK, done + 1, limit - done)
         spent += count * _cost(plan, followed)
-        if automatic and spent > budget and _is_significant(run, followed[0]):
-            return
         outcomes = workers.run(test, followed, run.relabellings.take(count), metered=False)
         matched = {name for name, outcome in outcomes if _was_matched(outcome)}
         followed, done = [name for name in followed if name not in matched], done + count
@@ -97,7 +99,7 @@ def _was_matched(outcome: Outcome) -> bool:
     return bool(outcome.tallies["pathway"].counts.any())
 
 
-def _is_significant(run: Run, name: str) -> bool:
+def _adjusted_pvalue(run: Run, name: str) -> float:
     names = list(run.outcomes)
     adjusted = benjamini_hochberg(np.array([run.pvalue(other) for other in names]))
-    return bool(adjusted[names.index(name)] <= SIGNIFICANCE)
+    return float(adjusted[names.index(name)])

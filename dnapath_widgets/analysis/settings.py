@@ -48,7 +48,7 @@ class Settings:
         limit = self.measure and self.measure.max_genes
         return limit(design) if limit else None
 
-    def check_design(self, design: Design, groups: tuple[str, ...]) -> None:
+    def check_design(self, design: Design, groups: tuple[str, ...], when: str = "") -> None:
         method = self.method
         if method.max_groups is not None and design.n_groups > method.max_groups:
             raise InputError(
@@ -58,8 +58,8 @@ class Settings:
         if design.sizes.min() < method.min_group_size and not design.is_weighted:
             raise InputError(
                 f"The method '{method.name}' needs {method.min_group_size} samples in each group, "
-                f"but '{groups[design.sizes.argmin()]}' has {design.sizes.min():.0f}. Use the "
-                f"method '{DEFAULT_METHOD}', or add samples."
+                f"but '{groups[design.sizes.argmin()]}' has {design.sizes.min():.0f}{when}. Use "
+                f"the method '{DEFAULT_METHOD}', or add samples."
             )
         for record in (method, self.measure):
             if design.is_weighted and record is not None and not record.takes_weights:

@@ -117,7 +117,7 @@ class Workers:
         for name in sorted(names, key=costs.__getitem__, reverse=True):
             n_slices = min(self.count, ceil(2 * self.count * n_draws * costs[name] / total))
             length = _LEAST_SLICE * ceil(n_draws / n_slices / _LEAST_SLICE)
-            values = np.ascontiguousarray(plan.values[:, plan.columns[name]])
+            values = np.ascontiguousarray(plan.permuted[:, plan.columns[name]])
             edge_sets = tuple(plan.edge_sets.get(name, {}).values())
             for start in range(0, n_draws, length):
                 draws = slice(start, start + length)

@@ -46,6 +46,12 @@ class Design:
         membership = np.equal.outer(np.arange(labels.max() + 1), labels).astype(np.float64)
         return cls(membership, np.zeros_like(labels) if strata is None else strata, paired)
 
+    def of_samples(self, kept: Integers) -> "Design":
+        """Return the design of some of the samples."""
+        strata = np.unique(self.strata[kept], return_inverse=True)[1]
+        covariate = None if self.covariate is None else self.covariate[kept]
+        return Design(self.membership.take(kept, axis=1), strata, self.paired, covariate)
+
     @property
     def n_groups(self) -> int:
         return self.membership.shape[0]

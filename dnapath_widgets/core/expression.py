@@ -3,24 +3,30 @@
 import numpy as np
 
 from .design import Design, Floats
+from .regression import residuals, span, within_strata
 
 
-def expression_pvalues(values: Floats, design: Design) -> Floats:
-    """Test each column's means: Welch's test, or the paired test if the design is paired.
+def differential_expression(
+    values: Floats, design: Design, covariates: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Return each column's fold change, and the p-value of its groups' means.
 
-    Both are in their one-way form, which for two groups is the two-sided t-test.
+    The test is Welch's or, with covariates, pairs or strata, the F-test of the groups in one
+    linear model that holds them all. For two groups, each is a two-sided t-test. The p-value is
+    NaN where the model cannot tell the groups from the rest.
     """
     from scipy.special import fdtrc
 
     means, variances = design.moments(values)
     with np.errstate(divide="ignore", invalid="ignore"):
-        ratios, freedom = (
-            _paired(values, design)
-            if design.paired
-            else _welch(means, variances, design.sizes[:, np.newaxis])
-        )
+        if covariates is None and not design.strata.any():
+            ratios, freedom = _welch(means, variances, design.sizes[:, np.newaxis])
+        else:
+            means, ratios, freedom = _linear_model(values, design, covariates, means)
         pvalues = fdtrc(design.n_groups - 1, freedom, ratios)
-    return np.where(np.ptp(means, axis=0) == 0, 1.0, pvalues)
+    spans = np.ptp(means, axis=0)
+    changes = means[1] - means[0] if design.n_groups == 2 else spans
+    return changes, np.where(spans == 0, 1.0, pvalues)
 
 
 def _welch(means: Floats, variances: Floats, sizes: Floats) -> tuple[Floats, Floats]:
@@ -35,12 +41,21 @@ def _welch(means: Floats, variances: Floats, sizes: Floats) -> tuple[Floats, Flo
     return between / (n_groups - 1) / (1 + 2 * (n_groups - 2) * imbalance), 1 / (3 * imbalance)
 
 
-def _paired(values: Floats, design: Design) -> tuple[Floats, Floats]:
-    by_subject = np.argsort(design.strata[design.observed].reshape(design.n_groups, -1), axis=1)
-    samples = np.take_along_axis(design.observed.reshape(by_subject.shape), by_subject, axis=1)
-    within_subject = values[samples] - values[samples].mean(axis=0)
-    effects = within_subject.mean(axis=1, keepdims=True)
-    n_groups, n_subjects = samples.shape
-    freedom = np.array((n_groups - 1) * (n_subjects - 1), dtype=np.float64)
-    between = n_subjects * (effects**2).sum(axis=(0, 1)) / (n_groups - 1)
-    return between / (((within_subject - effects) ** 2).sum(axis=(0, 1)) / freedom), freedom
+def _linear_model(
+    values: Floats, design: Design, covariates: Floats | None, means: Floats
+) -> tuple[Floats, Floats, Floats]:
+    """Return the groups' means up to a constant, their F-ratios and the residuals' freedom."""
+    covariates = np.empty((design.n_samples, 0)) if covariates is None else covariates
+    nuisance = span(within_strata(covariates, design.strata))
+    groups, values = (
+        residuals(within_strata(each, design.strata), nuisance)
+        for each in (design.membership.T, values - values[0])
+    )
+    contrasts = span(groups)
+    freedom = design.n_samples - design.strata.max() - design.n_groups - nuisance.shape[1]
+    if contrasts.shape[1] < design.n_groups - 1:
+        return means, np.full(values.shape[1], np.nan), freedom
+    between = ((contrasts.T @ values) ** 2).mean(axis=0)
+    ratios = between / ((residuals(values, contrasts) ** 2).sum(axis=0) / freedom)
+    effects = np.linalg.pinv(groups, rcond=1e-9) @ values
+    return design.shares @ design.membership.T @ effects, ratios, freedom

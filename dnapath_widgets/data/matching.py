@@ -48,11 +48,14 @@ class Matches:
         For each of the data's genes, its symbol if one is known and else its identifier.
     notes
         How the identifiers were matched.
+    mapping
+        The entries of the user's mapping that were used.
     """
 
     members: dict[str, tuple[str, ...]]
     symbols: pd.Series
     notes: tuple[str, ...]
+    mapping: dict[str, str]
 
 
 def match_pathways(
@@ -86,8 +89,10 @@ def match_pathways(
     carried = {} if symbols is None else symbols[symbols.index.isin(names)].to_dict()
 
     search = _Search(pathways, wanted, names, means)
+    used: dict[str, str] = {}
     for translated in sorted(mapped, key=lambda names: -len(wanted.intersection(names.values()))):
         search.through(translated, "through the mapping", reinterprets=True)
+        used = {g: translated[g] for g in search.found.values() if g in translated} | used
     if kind != "position":
         search.through({name: name for name in names}, "by another of their identifiers")
     search.through(carried, "by the symbols in the data", reinterprets=True)
@@ -125,7 +130,7 @@ def match_pathways(
     }
     known = _known_symbols(pathways, names, kind, mapped) | carried
     labels = pd.Series([known.get(gene, gene) for gene in genes], index=genes, dtype=object)
-    return Matches(members, labels, tuple(notes))
+    return Matches(members, labels, tuple(notes), dict(sorted(used.items())))
 
 
 class _Search:

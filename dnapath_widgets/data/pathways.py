@@ -61,6 +61,7 @@ class Pathways(Mapping[str, tuple[str, ...]]):
         self._source = source
         self._details = {name: (details or {}).get(name, Details()) for name in self._members}
         self._gene_table = gene_table
+        self._notes: tuple[str, ...] = ()
 
     def __getitem__(self, name: str) -> tuple[str, ...]:
         return self._members[name]
@@ -80,6 +81,11 @@ class Pathways(Mapping[str, tuple[str, ...]]):
         return self._source
 
     @property
+    def notes(self) -> tuple[str, ...]:
+        """How the pathways were narrowed down, which decides what a correction covers."""
+        return self._notes
+
+    @property
     def info(self) -> pd.DataFrame:
         """Each pathway's ``id``, ``url`` and the names ``merged`` into it; empty where unknown."""
         names = pd.Index(list(self), name="pathway")
@@ -95,7 +101,7 @@ class Pathways(Mapping[str, tuple[str, ...]]):
         names = [names] if isinstance(names, str) else list(names)
         if unknown := [name for name in names if name not in self]:
             raise InputError(f"There is no pathway {listed(unknown)}. Look for it with search().")
-        return self._derive(names, self._details)
+        return self._narrowed(names, "by name")
 
     def search(self, text: str) -> "Pathways":
         """Keep the pathways that have every word of `text` in their name, id or merged names."""
@@ -104,11 +110,12 @@ class Pathways(Mapping[str, tuple[str, ...]]):
         def found_in(label: str) -> bool:
             return all(word in simplified(label) for word in words)
 
-        return self.select(
+        found = (
             name
             for name, details in self._details.items()
             if any(map(found_in, (name, details.id, *details.merged)))
         )
+        return self._narrowed(found, f"by a search for “{text}”")
 
     def with_gene(self, gene: str | int) -> "Pathways":
         """Keep the pathways that hold a gene, given by any of its identifiers."""
@@ -117,17 +124,19 @@ class Pathways(Mapping[str, tuple[str, ...]]):
         spellings = {member for member in genes if plain(member) == plain(wanted)}
         if not spellings and (symbol := table.any_name(wanted)):
             spellings = {member for member in genes if table.any_name(member) == symbol}
-        return self.select(name for name in self if not spellings.isdisjoint(self[name]))
+        holders = (name for name in self if not spellings.isdisjoint(self[name]))
+        return self._narrowed(holders, f"for holding {wanted}")
 
     def sized(self, min_genes: int = 1, max_genes: int | None = None) -> "Pathways":
         """Keep the pathways that list from `min_genes` to `max_genes` genes."""
         if max_genes is not None and max_genes < min_genes:
             raise InputError(f"max_genes ({max_genes}) must be at least min_genes ({min_genes}).")
-        return self.select(
+        names = (
             name
             for name, genes in self.items()
             if min_genes <= len(genes) and (max_genes is None or len(genes) <= max_genes)
         )
+        return self._derive(names, self._details)
 
     def merge_similar(self, distance: float = 0.1) -> "Pathways":
         """Let the largest of each cluster of near-duplicates stand for the others.
@@ -150,6 +159,12 @@ class Pathways(Mapping[str, tuple[str, ...]]):
                 merged=tuple(sorted({*others, *earlier}))
             )
         return self._derive(sorted(details), details)
+
+    def _narrowed(self, names: Iterable[str], how: str) -> "Pathways":
+        kept = self._derive(names, self._details)
+        if len(kept) < len(self):
+            kept._notes += (f"Chose {len(kept):,} of {counted(len(self), 'pathway')} {how}.",)
+        return kept
 
     def _derive(self, names: Iterable[str], details: Mapping[str, Details]) -> "Pathways":
         derived = copy(self)

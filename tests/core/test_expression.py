@@ -5,9 +5,13 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 from dnapath_widgets.core.design import Design
-from dnapath_widgets.core.expression import expression_pvalues
+from dnapath_widgets.core.expression import differential_expression
 from dnapath_widgets.core.pvalues import benjamini_hochberg
 from tests.samples import correlated
+
+
+def expression_pvalues(values, design):
+    return differential_expression(values, design)[1]
 
 
 def test_two_groups_get_welchs_t_test():
