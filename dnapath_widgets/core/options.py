@@ -82,12 +82,13 @@ class Registry(Mapping[str, Record]):
         self._records[record.name] = record
 
     def find(self, name: object) -> Record:
-        """Return the record that a user asked for, or list those that there are."""
-        if not isinstance(name, str) or name.lower() not in self:
+        """Return the record that a user asked for in any case, or list those that there are."""
+        records = {known.casefold(): record for known, record in self.items()} | self._records
+        if not isinstance(name, str) or name.casefold() not in records:
             raise InputError(
                 f"There is no {self._kind} {name!r}. Choose one of {listed(self, len(self))}."
             )
-        return self[name.lower()]
+        return records.get(name, records[name.casefold()])
 
     def __getitem__(self, name: str) -> Record:
         return self._records[name]

@@ -52,3 +52,12 @@ def test_the_layout_follows_the_processor_that_numba_compiles_for(features, widt
     program = "from dnapath_widgets.core.kernels.lanes import WIDTH; print(WIDTH)"
     environment = os.environ | {"NUMBA_CPU_FEATURES": features}
     assert int(subprocess.check_output([sys.executable, "-c", program], env=environment)) == width
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+def test_a_cut_cache_file_is_compiled_again(tmp_path, ending):
+    folder = read_only_install(tmp_path)
+    outcome(folder, tmp_path)
+    (file,) = tmp_path.rglob(f"*.{ending}")
+    file.write_bytes(file.read_bytes()[: file.stat().st_size // 2])
+    assert [outcome(folder, tmp_path) for _ in range(2)] == ["16.0 compiled", "16.0 loaded"]

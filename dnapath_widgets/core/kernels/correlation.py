@@ -50,12 +50,16 @@ class Correlator:
         """From now on, also give networks shrunk as those of the last relabelling were."""
         self._recipe = self._recipe._replace(held=self._inversion.intensities[:, -1].copy())
 
-    def of_samples(self, values: Floats) -> Estimator:
-        """Return what relabels the rows of `values`."""
+    def of_samples(self, values: Floats, *, partitions: bool = False) -> Estimator:
+        """Return what draws from the rows of `values`.
+
+        `partitions` promises that every draw holds each row once, so that one of two groups can
+        be found by subtracting the other. A bootstrap's draws do not.
+        """
         # The second centring removes the rounding error of the first, which large values make felt.
         centred = values - values.mean(axis=0)
         centred -= centred.mean(axis=0)
-        splits_in_two = self._design.n_groups == 2 and not self._design.is_weighted
+        splits_in_two = partitions and self._design.n_groups == 2
         pool = pool_of(centred) if splits_in_two and not self._moments.by_sample else _NO_POOL
         return functools.partial(self._run, centred[np.newaxis], pool)
 

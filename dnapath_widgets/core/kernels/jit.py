@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba.extending
+from numba.core.caching import FunctionCache
 from numba.core.codegen import get_host_cpu_features
 
 Function = TypeVar("Function", bound=Callable[..., object])
@@ -24,6 +25,22 @@ instruction: Callable[[Any], Any] = numba.extending.intrinsic
 """Declares a function that emits machine code. Kernels call it without its first argument."""
 
 
+class _Cache(FunctionCache):
+    """Machine code on disk. A file that cannot be read or written only costs a compilation."""
+
+    def load_overload(self, sig: Any, target_context: Any) -> Any:
+        try:
+            return super().load_overload(sig, target_context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, sig: Any, data: Any) -> None:
+        with suppress(Exception):  # It unpickles the index too, and the disk may be full.
+            super().save_overload(sig, data)
+
+
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls, and keep the machine code on disk.
 
@@ -36,7 +53,7 @@ def kernel(function: Function) -> Function:
     function.__qualname__ += f"_{_SOURCE_DIGEST}{HAS_AVX512:d}"
     compiled = _compile(function, nogil=True, error_model="numpy")
     with suppress(RuntimeError):  # Neither the package's folder nor the user's cache is writable.
-        compiled.enable_caching()
+        compiled._cache = _Cache(function)
     return compiled
 
 

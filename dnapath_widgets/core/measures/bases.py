@@ -18,9 +18,17 @@ _COPIED_BYTES = 2**19
 
 
 def correlations(
-    problem: Problem, stack: Stacker | None = None, *, partial: bool = False, shrink: bool = False
+    problem: Problem,
+    stack: Stacker | None = None,
+    *,
+    partial: bool = False,
+    shrink: bool = False,
+    bootstrap: bool = False,
 ) -> Estimator:
-    """Correlate the values, or the transform of them that `stack` gives."""
+    """Correlate the values, or the transform of them that `stack` gives.
+
+    Set `bootstrap` if the draws are no relabellings, but repeat samples or leave some out.
+    """
     correlator = kernels.Correlator(
         problem.design,
         problem.n_genes,
@@ -29,7 +37,8 @@ def correlations(
         share_shrinkage=problem.aligned,
     )
     if stack is None:
-        estimate = correlator.of_samples(problem.values)
+        partitions = not (bootstrap or problem.design.is_weighted)
+        estimate = correlator.of_samples(problem.values, partitions=partitions)
     else:
         estimate = in_parts(problem, lambda draws: correlator.of_stack(stack(draws)))
     if shrink and problem.hold_tuning:

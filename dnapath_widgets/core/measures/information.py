@@ -10,10 +10,8 @@ from ..design import Draws, Floats, Integers, Networks
 from ..options import Option
 from ..problem import Estimate, Estimator, Problem
 from .bases import as_matrices, correlations, empty_networks, in_parts, ranks, transformed
-from .marginal import spearman
 from .record import Measure
 
-_CORRELATIONS = {"spearman": spearman, "pearson": correlations}
 _BINS = Option(
     "bins",
     int,
@@ -27,7 +25,7 @@ _DEPENDENCE = Option(
     str,
     "spearman",
     "How the information between two genes is estimated: from a correlation, or from bins.",
-    choices=(*_CORRELATIONS, "binned"),
+    choices=("spearman", "pearson", "binned"),
 )
 _N_BAGS = Option("n_bags", int, 100, "Bootstrap samples behind each network.", minimum=10)
 
@@ -55,13 +53,13 @@ def _binned(problem: Problem, bins: int | None = None) -> Estimator:
     return in_parts(problem, estimate)
 
 
-def _information(problem: Problem, dependence: str) -> Estimator:
+def _information(problem: Problem, dependence: str, *, bootstrap: bool = False) -> Estimator:
     if dependence == "binned":
         return _binned(problem)
+    stack = ranks(problem) if dependence == "spearman" else None
+    estimate = correlations(problem, stack, bootstrap=bootstrap)
     # The cap keeps genes that agree perfectly finite.
-    return transformed(
-        _CORRELATIONS[dependence](problem), lambda r: -0.5 * np.log1p(-np.minimum(r * r, 0.999999))
-    )
+    return transformed(estimate, lambda r: -0.5 * np.log1p(-np.minimum(r * r, 0.999999)))
 
 
 def _pruned(
@@ -102,7 +100,8 @@ def _bc3net(problem: Problem, n_bags: int = 100, dependence: str = "spearman") -
     """Bag C3NET, and keep what recurs beyond chance (de Matos Simoes and Emmert-Streib 2012)."""
     from scipy.special import bdtrc
 
-    c3net = _pruned(_c3net, problem, dependence)
+    information = _information(problem, dependence, bootstrap=True)
+    c3net = transformed(information, partial(as_matrices, _c3net))
     bags = np.hstack([_bags(group, n_bags, problem.seed) for group in problem.design.columns])
 
     def bagged(draw: Draws) -> Networks:
