@@ -1,20 +1,26 @@
 """Finds what a keyword says about each sample, and puts labels into words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from typing import TYPE_CHECKING, TypeAlias
 
 import pandas as pd
 
+from ..data.column_types import stray_words, tidied
 from ..data.dataset import Dataset, unpack
-from ..data.labels import as_text
+from ..data.headings import announces
+from ..data.labels import as_text, text_index
+from ..data.lanes import merged_annotations, samples_of_lanes
+from ..data.sample_names import match_names
 from ..errors import InputError
-from ..wording import listed
+from ..wording import counted, listed
 
 if TYPE_CHECKING:
     from anndata import AnnData
 
 Column: TypeAlias = str | pd.Series
 Columns: TypeAlias = Column | Sequence[Column] | pd.DataFrame
+
+_SETTLED = "dnapath_settled"
 
 
 def as_columns(columns: Columns | None) -> list[Column]:
@@ -39,10 +45,46 @@ def unpack_annotated(
     return dataset, dataset.samples
 
 
-def look_up(column: Column, samples: pd.DataFrame, keyword: str) -> pd.Series:
-    """Return a column of `samples`, or a Series matched to them by name."""
+def look_up(
+    column: Column,
+    samples: pd.DataFrame,
+    keyword: str,
+    notes: list[str] | None = None,
+    keep: Collection[str] = (),
+) -> pd.Series:
+    """Return a column of `samples`, or a Series matched to them by name, with its labels tidied.
+
+    What was done is added to `notes`. Labels in `keep` are taken as they are written.
+    """
+    notes = [] if notes is None else notes
+    if isinstance(column, pd.Series) and column.attrs.get(_SETTLED):
+        return column.reindex(samples.index)
+    found = _find(column, samples, keyword, notes)
+    found = tidied(found, notes, keep=keep, numbers=keyword not in ("paired_by", "strata"))
+    if keyword == "covariates" and (strays := stray_words(found)):
+        raise InputError(
+            f"The covariate '{found.name}' holds numbers, but {listed(strays)} cannot be read as "
+            "such. Write plain numbers there, or NA for what is not known."
+        )
+    return found
+
+
+def settled(column: pd.Series) -> pd.Series:
+    """Mark a column that has been looked up, so that a label that was asked for stays."""
+    column = column.copy()
+    column.attrs[_SETTLED] = True
+    return column
+
+
+def entries_in(column: pd.Series, names: pd.Index) -> pd.Series:
+    """Return each sample's name in the index of `column`, found as in a sample sheet."""
+    found = match_names(names.tolist(), text_index(column.index))
+    return pd.Series([found.get(name) for name in names], names, object)
+
+
+def _find(column: Column, samples: pd.DataFrame, keyword: str, notes: list[str]) -> pd.Series:
     if isinstance(column, pd.Series):
-        return _matched(column, samples.index, keyword)
+        return _matched(column, samples.index, keyword, notes)
     if not isinstance(column, str):
         raise InputError(
             f"{keyword} must be a column's name or a pandas Series indexed by sample name, "
@@ -54,28 +96,47 @@ def look_up(column: Column, samples: pd.DataFrame, keyword: str) -> pd.Series:
         else:
             remedy = f"The columns are {listed(samples.columns, 30)}"
         raise InputError(f"The samples have no column '{column}' for {keyword}. {remedy}.")
-    return _without_blanks(samples[column])
+    return samples[column]
 
 
-def _matched(column: pd.Series, names: pd.Index, keyword: str) -> pd.Series:
-    column = column.set_axis(column.index.astype(str))
+def _matched(column: pd.Series, names: pd.Index, keyword: str, notes: list[str]) -> pd.Series:
+    name = keyword if column.name is None else str(column.name)
+    # Positions 0, 1, 2, ... would give samples 1, 2, 3, ... their neighbours' labels.
+    by_position = column.index.dtype.kind == "i" and set(column.index) == set(range(len(column)))
+    column = column.set_axis(text_index(column.index)).rename(name)
     if column.index.has_duplicates:
         repeated = column.index[column.index.duplicated()].unique()
         raise InputError(f"{keyword} names samples more than once: {listed(repeated)}.")
-    if not names.isin(column.index).any():
+    known = names.isin(column.index)
+    if not known.all() and samples_of_lanes(pd.DataFrame(index=names)) is None:
+        column = _by_sample(column, keyword)
+    entries = entries_in(column, names).dropna()
+    if entries.empty or (by_position and not known.all() and "0" not in names):
         raise InputError(
             f"{keyword} is matched to the samples by name, but it has {listed(column.index, 3)} "
             f"and the data have {listed(names, 3)}. Index it by sample name, and check that "
             "the data have samples in rows."
         )
-    name = keyword if column.name is None else str(column.name)
-    return _without_blanks(column.reindex(names).rename(name))
+    if len(loose := entries[entries != entries.index]):
+        notes.append(
+            f"{keyword} has {counted(len(loose), 'sample')} under another name, such as "
+            f"'{loose.iloc[0]}' for '{loose.index[0]}'."
+        )
+    return column.loc[entries].set_axis(entries.index).reindex(names)
 
 
-def _without_blanks(column: pd.Series) -> pd.Series:
-    if pd.api.types.is_numeric_dtype(column):
+def _by_sample(column: pd.Series, keyword: str) -> pd.Series:
+    """Reach samples whose lanes are already combined, from a Series with a row for each lane."""
+    owners = samples_of_lanes(pd.DataFrame(index=column.index))
+    if owners is None:
         return column
-    return column.mask(column.astype(str).str.strip() == "")
+    merged, disputes = merged_annotations(column.to_frame(), owners)
+    if disputes and (keyword == "groupby" or not announces(column.name, "about runs")):
+        raise InputError(
+            f"{keyword} gives different values to the lanes of {listed(disputes[column.name])}. "
+            "Give each sample one."
+        )
+    return merged[column.name]
 
 
 def levels_of(column: pd.Series) -> list[str]:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,14 +12,18 @@ from typing import TYPE_CHECKING
 from ..errors import InputError
 from ..wording import counted, listed
 from .column_types import typed
-from .dataset import pack
+from .dataset import Dataset, pack
 from .files import File, load
 from .h5ad import read_h5ad
-from .joining import join_sheets, listed_share
+from .headings import announces
+from .joining import join_sheets, listed_share, repaired_names
+from .labels import cell_texts
+from .lanes import combine_lanes
 from .matrix import Layout, read_matrix
 from .numbers import looks_numeric
 from .orientation import Context
 from .paths import Files, as_list, find_files
+from .sample_names import SHEET_ROW
 from .sample_sheets import SampleSheet, Sheet, read_sheets
 from .stacking import Source, stack
 from .table import Table
@@ -76,8 +82,8 @@ def read_expression(
     Returns
     -------
     AnnData
-        Samples by genes, with the values unchanged. ``.uns["dnapath_notes"]`` says what was
-        inferred, and :func:`compare` passes that on.
+        Samples by genes, with the values unchanged, except that a sample's lanes are combined.
+        ``.uns["dnapath_notes"]`` says what was inferred, and :func:`compare` passes that on.
 
     Examples
     --------
@@ -133,7 +139,19 @@ def read_expression(
     described = join_sheets(matrix.samples, headings, annotations, sample_column, notes)
     described = typed(described, notes)
     matrix.values.index = described.index
-    return pack(matrix.values, described, matrix.genes, notes)
+    dataset = _with_lanes_combined(Dataset(matrix.values, described, notes=tuple(notes)))
+    return pack(dataset.values, dataset.samples, matrix.genes, dataset.notes)
+
+
+def _with_lanes_combined(dataset: Dataset) -> Dataset:
+    # If the scale or a label is in doubt, compare knows more, and combines the lanes or asks.
+    with suppress(InputError):
+        dataset = combine_lanes(dataset, "auto", lambda column: not announces(column, "about runs"))
+    if SHEET_ROW not in dataset.samples or dataset.samples[SHEET_ROW].dropna().duplicated().any():
+        return dataset
+    names = repaired_names(dataset.samples.index.tolist(), cell_texts(dataset.samples[SHEET_ROW]))
+    samples = dataset.samples.drop(columns=SHEET_ROW)
+    return replace(dataset, values=dataset.values.set_axis(names), samples=samples)
 
 
 def _require_one_of(keyword: str, value: str | None, choices: tuple[str, str]) -> None:

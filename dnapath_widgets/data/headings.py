@@ -25,7 +25,17 @@ _ABOUT_SAMPLES = (
     r"|grade|status|response|replicate|pair|weight|bmi|rin|cluster|lane|plate"
     r"|ageat[a-z]+|daysto[a-z]+|(age|os|pfs|dfs|rfs|survival|followup)?(time|days|months|years)"
 )
+_SUBJECT = r"(patient|subject|donor|individual|participant|animal|mouse)(id|no|number)?|caseid"
+_RUN = (
+    r"(seq|sequencing)?(lane|run|flowcell|batch)s?(id|no|number|name|date|accession)?"
+    r"|(fastq|fq|bam|count)?(file|path)?(name)?s?[12]?|(total|mapped)?reads?[12]?|r[12]|unit"
+)
 _ROLES = {
+    "subject": re.compile(_SUBJECT),
+    "specimen": re.compile(r"(bio)?(sample|specimen)(id|name|no|number)?|origident"),
+    "lane": re.compile(r"(seq|sequencing)?lanes?(id|no|number)?"),
+    "about runs": re.compile(_RUN),
+    "row numbers": re.compile(r"column1|x1?|v1|1|unnamed0|index|row(names?|number)?|s?no|nr?|"),
     "symbol": re.compile(_SYMBOL),
     "gene": re.compile(_GENE),
     "sample": re.compile(_SAMPLE),

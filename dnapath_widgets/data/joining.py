@@ -10,11 +10,14 @@ import pandas as pd
 from ..errors import InputError
 from ..wording import counted, listed
 from .headings import announces, distinct, position_among, simplified
-from .labels import text_index
-from .sample_names import is_damaged_copy, match_names
+from .labels import cell_texts, text_index
+from .lanes import merged_annotations
+from .sample_names import SHEET_ROW, is_damaged_copy, match_names
 from .sample_sheets import Sheet
 
 _SUBJECT = re.compile(r"(patient|subject|donor|case)(id)?")
+# A column that names this share of the best one's samples could be the key as well.
+_RIVAL_SHARE = 0.8
 
 
 @dataclass(frozen=True)
@@ -30,6 +33,23 @@ class _Link:
     def strength(self) -> tuple[int, int, bool]:
         distinct_entries = len(set(self.entries) - {None})
         return distinct_entries, self.n_exact, announces(self.column, "identifier")
+
+    @property
+    def is_row_number(self) -> bool:
+        cells = self.sheet.cells[self.column].tolist()
+        if announces(self.column, "row numbers"):
+            return all(map(str.isdecimal, cells))
+        counts = cells == [str(number + 1) for number in range(len(cells))]
+        return counts and not (announces(self.column, "identifier") or self.names_samples)
+
+    @property
+    def names_samples(self) -> bool:
+        return announces(self.column, "specimen") or simplified(self.column) in ("id", "name")
+
+    def rows(self) -> pd.DataFrame:
+        """Give each sample's first row, or NaN."""
+        cells = self.sheet.cells.set_index(self.column, drop=False)
+        return cells[~cells.index.duplicated()].reindex(self.entries).reset_index(drop=True)
 
 
 def listed_share(sheets: Sequence[Sheet], labels: Sequence[str]) -> float:
@@ -68,13 +88,19 @@ def join_sheets(
                 f"with '{sheets[0].cells.iloc[0, 0]}' for '{names[0]}'."
             )
         else:
-            links.append(_best_link(_keys(sheets, names, sample_column), [names, headings]))
+            link = _best_link(_links(_keys(sheets, names, sample_column), [names, headings]), names)
+            if sample_column is None and link.is_row_number:
+                _require_no_numbered_names(link, names)
+            links.append(link)
     links.sort(key=lambda link: link.strength, reverse=True)
-    for link in links:
-        link = _through_subjects(link, samples)
+    for direct in links:
+        link = _through_subjects(direct, samples)
         samples = _with_columns(samples, _rows(link, names, notes), notes)
+        shared = len(list(filter(None, link.entries))) > link.strength[0]
+        if shared and link is direct and SHEET_ROW not in samples:
+            samples[SHEET_ROW] = [entry or "" for entry in link.entries]
     if links:
-        samples.index = _repaired_names(names, links[0].entries)
+        samples.index = repaired_names(names, links[0].entries)
     return samples
 
 
@@ -101,18 +127,68 @@ def _keys(
         yield sheet, columns[position_among(columns, sample_column, complaint)]
 
 
-def _best_link(keys: Iterator[tuple[Sheet, str]], namings: list[list[str]]) -> _Link:
+def _links(keys: Iterator[tuple[Sheet, str]], namings: list[list[str]]) -> list[_Link]:
+    """Link each column that may compete to the samples, under the naming that suits it best."""
     links, most_entries = [], 0
     for sheet, column in keys:
         entries = set(sheet.cells[column].tolist())
-        if len(entries) < most_entries:
+        if len(entries) < most_entries / 2:
             continue
+        ways = []
         for names in namings[: 1 if namings[0] == namings[1] else 2]:
             found = match_names(names, entries)
             n_exact = sum(name == entry for name, entry in found.items())
-            links.append(_Link(sheet, column, [found.get(name) for name in names], n_exact))
-            most_entries = max(most_entries, len(set(found.values())))
-    return max(links, key=lambda link: link.strength)
+            ways.append(_Link(sheet, column, [found.get(name) for name in names], n_exact))
+        links.append(max(ways, key=lambda link: link.strength))
+        most_entries = max(most_entries, links[-1].strength[0])
+    return links
+
+
+def _best_link(links: list[_Link], names: list[str]) -> _Link:
+    """Take the column that names the most samples, or ask if another joins them differently."""
+    links = sorted(links, key=lambda link: link.strength, reverse=True)
+    links = [link for link in links if link.strength[0] >= links[0].strength[0] / 2]
+    if any(link.names_samples for link in links):
+        links = [link for link in links if not link.is_row_number]
+    best, *others = links
+    for rival in others:
+        if not (best.is_row_number or rival.strength[0] >= _RIVAL_SHARE * best.strength[0]):
+            continue
+        if rival.sheet is best.sheet:
+            if rival.sheet.cells[rival.column].replace("", None).dropna().is_unique:
+                keys = f"The columns '{best.column}' and '{rival.column}' of {best.sheet.name}"
+                _require_agreement(best, rival, names, keys, "sample_column")
+        elif rival.sheet.name != best.sheet.name:
+            keys = f"{best.sheet.name} and {rival.sheet.name}"
+            _require_agreement(best, rival, names, keys, "samples_sheet")
+    return best
+
+
+def _require_agreement(one: _Link, other: _Link, names: list[str], keys: str, keyword: str) -> None:
+    first, second = one.rows(), other.rows()
+    shared = [c for c in first if c in second and not announces(c, "row numbers")]
+    first, second = first[shared], second[shared]
+    differ = ((first != second) & first.notna() & second.notna()).any(axis=1)
+    if differ.any():
+        raise InputError(
+            f"{keys} both name the samples, and disagree about "
+            f"{listed(pd.Index(names)[differ], 4)}. Say which to use, with {keyword}."
+        )
+
+
+def _require_no_numbered_names(link: _Link, names: list[str]) -> None:
+    """Keep samples 1, 2, ... from row numbers, if the sheet calls them S1, S2, ... out of order."""
+    for column, cells in link.sheet.cells.items():
+        if not (announces(column, "specimen") or announces(column, "identifier")):
+            continue
+        numbers = cells.str.extract(r"^\D*0*(\d+)$", expand=False).dropna()
+        rows = link.sheet.cells.loc[numbers.index, link.column].str.lstrip("0")
+        if numbers.is_unique and numbers.isin(link.entries).mean() > 0.5 and any(numbers != rows):
+            raise InputError(
+                f"The samples {listed(names, 3)} match only the row numbers of {link.sheet.name}, "
+                f"and its column '{column}' numbers them differently. Use that column's names in "
+                f"the data, or sample_column='{link.column}' if the row numbers are right."
+            )
 
 
 def _readings(sheet: Sheet, names: list[str]) -> Iterator[Sheet]:
@@ -135,8 +211,9 @@ def _through_subjects(link: _Link, samples: pd.DataFrame) -> _Link:
     """Reach a table of patients through the patient column that an earlier sheet supplied."""
     for column, cells in link.sheet.cells.items():
         if _SUBJECT.fullmatch(simplified(column)) and column in samples and cells.is_unique:
-            subjects = set(cells) - {""}
-            entries = [subject if subject in subjects else None for subject in samples[column]]
+            subjects = cell_texts(samples[column])
+            found = match_names(list(dict.fromkeys(filter(None, subjects))), cells)
+            entries = [found.get(subject) for subject in subjects]
             indirect = _Link(link.sheet, column, entries, len(entries))
             return max(indirect, link, key=lambda candidate: candidate.strength)
     return link
@@ -150,13 +227,16 @@ def _rows(link: _Link, names: list[str], notes: list[str]) -> pd.DataFrame:
             f"column '{link.column}' has {listed(sheet.cells[link.column], 4)}. Use the same "
             "names in both."
         )
-    rows = sheet.cells[sheet.cells[link.column].isin(used)].drop_duplicates()
+    rows = sheet.cells[sheet.cells[link.column].isin(used)]
     rows = rows.set_index(link.column, drop=_SUBJECT.fullmatch(simplified(link.column)) is None)
     if not rows.index.is_unique:
-        raise InputError(
-            f"{sheet.name} has rows that disagree about "
-            f"{listed(rows.index[rows.index.duplicated()].unique())}. Keep one row for each."
-        )
+        rows, disputes = merged_annotations(rows, rows.index)
+        for column, disputed in disputes.items():
+            if not (announces(column, "about runs") or announces(column, "row numbers")):
+                raise InputError(
+                    f"{sheet.name} has rows that disagree about {listed(disputed)}, in "
+                    f"'{column}'. Keep one row for each."
+                )
     pairs = list(zip(names, link.entries, strict=True))
     notes.append(f"The samples were joined to the column '{link.column}' of {sheet.name}.")
     if loose := [(name, entry) for name, entry in pairs if entry not in (name, None)]:
@@ -164,6 +244,8 @@ def _rows(link: _Link, names: list[str], notes: list[str]) -> pd.DataFrame:
             f"It has {counted(len(loose), 'sample')} under another name, such as '{loose[0][1]}' "
             f"for '{loose[0][0]}'."
         )
+    if shared := [entry for entry, uses in Counter(link.entries).items() if entry and uses > 1]:
+        notes.append(f"Several columns of the data share its row for {listed(shared)}.")
     if absent := [name for name, entry in pairs if entry is None]:
         notes.append(f"{sheet.name} lacks {counted(len(absent), 'sample')}: {listed(absent)}.")
     if unused := sorted(set(sheet.cells[link.column]) - used - {""}):
@@ -183,7 +265,7 @@ def _with_columns(samples: pd.DataFrame, rows: pd.DataFrame, notes: list[str]) -
     return joined.set_axis(distinct(joined.columns), axis=1)
 
 
-def _repaired_names(names: list[str], entries: list[str | None]) -> pd.Index:
+def repaired_names(names: list[str], entries: Sequence[str | None]) -> pd.Index:
     """Prefer the sheet's name for a sample, unless it is shared or is itself the damaged one."""
     uses = Counter(entries)
     repaired = text_index(

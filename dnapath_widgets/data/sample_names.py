@@ -5,6 +5,9 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 
+# The annotation that holds each sample's entry in a sheet, if several samples share one.
+SHEET_ROW = "sheet_row"
+
 _FILE_SUFFIXES = re.compile(
     r"([._-]?(ReadsPerGene|Aligned|sortedByCoord)"
     r"|\.(gz|bz2|xz|zst|zip|txt|tsv|csv|tab|out|xlsx?|parquet|h5ad|gct|sf|bam|sam|cram|cel"
@@ -31,7 +34,7 @@ def match_names(samples: Sequence[str], entries: Iterable[str]) -> dict[str, str
     """
     free = set(filter(None, entries))
     found = {sample: sample for sample in samples if sample in free}
-    for key in (_normalised, _without_zeros):
+    for key in (_normalised, _without_zeros, _letters_and_numbers):
         free.difference_update(found.values())
         unmatched = [sample for sample in samples if sample not in found]
         if not (free and unmatched):
@@ -41,9 +44,9 @@ def match_names(samples: Sequence[str], entries: Iterable[str]) -> dict[str, str
             if name in by_key:
                 found[sample] = by_key[name]
 
-    by_key = _unique_keys(free.difference(found.values()), _normalised)
+    by_key = _unique_keys(free.difference(found.values()), _without_zeros)
     for sample in samples:
-        prefix = "" if sample in found else _normalised(sample)
+        prefix = "" if sample in found else _without_zeros(sample)
         while prefix := prefix.rpartition(".")[0]:
             if prefix in by_key:
                 found[sample] = by_key[prefix]
@@ -58,7 +61,12 @@ def _normalised(name: str) -> str:
 
 
 def _without_zeros(name: str) -> str:
-    return _normalised(name).lstrip("0")
+    return re.sub(r"(?<!\d)0+(?=\d)", "", _normalised(name))
+
+
+def _letters_and_numbers(name: str) -> str:
+    """Let ``Pt1`` meet ``Pt_1``, but keep ``S1_1`` from ``S11``."""
+    return ".".join(re.findall(r"\d+|[^\d.]+", _without_zeros(name)))
 
 
 def _unique_keys(names: Iterable[str], key: Callable[[str], str]) -> dict[str, str]:

@@ -128,3 +128,50 @@ def test_a_numeric_cls_file_gives_a_trait(matrix, write):
 def test_a_bad_sheet_gets_its_own_message(matrix, write, name, text, message):
     with pytest.raises(dw.InputError, match=message):
         dw.read_expression(matrix(), write(name, text))
+
+
+@pytest.mark.parametrize("style", ["Pt_{}", "Pt{}", "pt {:03}"])
+def test_zeros_within_a_name_do_not_matter(matrix, style):
+    sheet = {style.format(number): f"g{number}" for number in (1, 2, 10)}
+    data = dw.read_expression(matrix(["Pt_10", "Pt_01", "Pt_02"]), sheet)
+    assert data.obs["group"].tolist() == ["g10", "g1", "g2"]
+
+
+def numbered_sheet(headings, names="3142", numbers="1234"):
+    rows = zip(numbers, names, "cadb", strict=True)
+    return f"{headings},group\n" + "".join(",".join(row) + "\n" for row in rows)
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        numbered_sheet(",sample"),
+        numbered_sheet("No.,Sample ID"),
+        numbered_sheet("order,id"),
+        numbered_sheet(",sample", numbers="2413"),
+        numbered_sheet(",sample", names="3152"),
+    ],
+)
+def test_row_numbers_yield_to_a_column_of_samples(matrix, write, sheet):
+    data = dw.read_expression(matrix(list("1234")), write("sheet.csv", sheet))
+    assert data.obs["group"].tolist()[:3] == list("abc")
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        numbered_sheet("array,chip"),
+        numbered_sheet("No.,code"),
+        numbered_sheet("sample,corrected"),
+        numbered_sheet(",sample", names=["S3", "S1", "S4", "S2"]),
+    ],
+)
+def test_keys_that_disagree_are_asked_about(matrix, write, sheet):
+    with pytest.raises(dw.InputError, match="sample_column"):
+        dw.read_expression(matrix(list("1234")), write("sheet.csv", sheet))
+
+
+def test_a_sheet_of_lanes_describes_samples(matrix, write):
+    sheet = "sample,fastq_1,lane,group\na,a1.fq,1,x\na,a2.fq,2,x\nb,b1.fq,1,y\n"
+    samples = dw.read_expression(matrix(["a", "b"]), write("sheet.csv", sheet)).obs
+    assert samples[["lane", "group"]].to_numpy().tolist() == [["1+2", "x"], ["1", "y"]]

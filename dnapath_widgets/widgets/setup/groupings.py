@@ -16,7 +16,7 @@ from ..recipes import Recipe, as_code, make
 from .controls import Checklist, ColumnMenu, Hint, Section, fold
 from .loading import NotReadyError
 from .options import OptionSection, options_of
-from .samples import group_sizes, named_columns, numeric_columns, spellings
+from .samples import group_sizes, named_columns, numbers_code, numeric_columns, spellings, tidy
 
 
 class Grouping(Section):
@@ -48,7 +48,9 @@ class Cut(Grouping):
     def groupby(self, data: Recipe) -> Recipe:
         if (name := self.column.value) is None:
             raise InputError("No column of these samples holds numbers to cut.")
-        numbers = data.value.obs[name]
+        numbers = tidy(data.value.obs[name])
+        if numbers.dtype.kind not in "fiu":
+            raise InputError(f"The chosen samples have too few numbers in '{name}' to cut.")
         cuts = _numbers(self.cuts.value) or numbers.dropna().agg(["median"]).dropna().tolist()
         if not cuts:
             raise InputError(f"None of the chosen samples has a value of '{name}'.")
@@ -56,7 +58,8 @@ class Cut(Grouping):
         between = [f"{low} < {name} ≤ {high}" for low, high in pairwise(words)]
         labels = [f"{name} ≤ {words[0]}", *between, f"{name} > {words[-1]}"]
         bins = [-inf, *map(float, cuts), inf]
-        code = f"pd.cut(data.obs[{as_code(name)}], {as_code(bins)}, labels={as_code(labels)})"
+        source = numbers_code(data.value.obs[name])
+        code = f"pd.cut({source}, {as_code(bins)}, labels={as_code(labels)})"
         steps = (*data.statements, "import pandas as pd", f"groups = {code}")
         return Recipe(pd.cut(numbers, bins, labels=labels), "groups", steps)
 
@@ -80,7 +83,7 @@ class Survival(Grouping):
         self._samples = samples
         self.time.offer(numeric_columns(samples))
         self.event.offer(
-            [name for name in named_columns(samples) if 0 < samples[name].nunique() < 6]
+            [name for name in named_columns(samples) if 0 < tidy(samples[name]).nunique() < 6]
         )
         self._list_levels()
 
@@ -104,13 +107,15 @@ class Survival(Grouping):
             raise NotReadyError("Choose the columns of time and status, and what marks an event.")
         status = data.value.obs[name]
         marks = spellings(status, [level])
-        code = f"data.obs[{as_code(name)}].dropna().astype(str).isin({as_code(marks)})"
-        event = data.then(status.dropna().astype(str).isin(marks), code, "event")
+        known = spellings(status, list(group_sizes(tidy(status))))
+        happened = {spelling: spelling in marks for spelling in known}
+        code = f"data.obs[{as_code(name)}].astype(str).map({as_code(happened)})"
+        event = data.then(status.astype(str).map(happened), code, "event")
         return {"time": time, "event": event}
 
     def _list_levels(self, _: object = None) -> None:
         name = self.event.value
-        levels = list(group_sizes(self._samples[name])) if name in self._samples else []
+        levels = list(group_sizes(tidy(self._samples[name]))) if name in self._samples else []
         self.level.offer(levels)
         # Any other coding is the user's to explain: in R's, 1 stands for censored.
         if levels in (["0", "1"], ["False", "True"]):
@@ -138,7 +143,7 @@ class Probabilities(Grouping):
         self.count_edits(self.columns)
 
     def offer(self, samples: pd.DataFrame) -> None:
-        names = [c for c in numeric_columns(samples) if samples[c].dropna().between(0, 1).all()]
+        names = [c for c in numeric_columns(samples) if _are_shares(tidy(samples[c]))]
         self.columns.items = [{"name": name} for name in names]
         self.columns.value = [name for name in self.columns.value if name in names]
 
@@ -148,6 +153,10 @@ class Probabilities(Grouping):
         if len(self.columns.value) < 2:
             raise NotReadyError("Tick two or more columns of probabilities.")
         return list(self.columns.value)
+
+
+def _are_shares(numbers: pd.Series) -> bool:
+    return bool(numbers.dropna().between(0, 1).all())
 
 
 def _numbers(text: str) -> list[float]:

@@ -15,7 +15,7 @@ from ..recipes import Recipe, values_of
 from .controls import Checklist, Section, show_only
 from .groupings import Continuous, Cut, Grouping, Probabilities, Survival
 from .loading import NotReadyError
-from .samples import group_sizes, named_columns, numeric_columns
+from .samples import group_sizes, named_columns, numeric_columns, tidy
 
 
 class GroupSection(Section):
@@ -121,7 +121,7 @@ class GroupSection(Section):
         if choice is self.continuous:
             return groupby, pd.Series(dtype=object)
         if isinstance(groupby, list):
-            return groupby, samples[groupby].dropna().idxmax(axis=1)
+            return groupby, samples[groupby].apply(tidy).dropna().idxmax(axis=1)
         return groupby, look_up(values_of(groupby), samples, "groupby")
 
     def _colour_groups(self, _: object = None) -> None:
