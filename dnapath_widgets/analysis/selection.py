@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.design import Integers
+from ..data.values import why_few_genes
 from ..errors import InputError
 from ..wording import counted, listed
 
@@ -36,8 +37,11 @@ def select_pathways(
     max_genes: int | None,
     min_coverage: float,
     estimable: int | None,
+    notes: Iterable[str] = (),
 ) -> Selection:
+    """`notes` say which genes were left out before, which may be why no pathway has enough."""
     members, reasons, causes = {}, {}, Counter[str]()
+    oversized = set()
     for name in sorted(matched):
         genes = sorted(gene for gene in matched[name] if gene in varying)
         if len(genes) < min_genes:
@@ -51,11 +55,19 @@ def select_pathways(
         else:
             members[name] = genes
             continue
+        if cause.startswith("more"):
+            oversized.add(name)
         reasons[name] = f"{len(genes):,} of its {len(listed_genes[name]):,} genes measured, {cause}"
         causes[cause] += 1
 
     why = "; ".join(f"{count:,} with {cause}" for cause, count in causes.items())
     if not members:
+        # A pathway that lists too few genes, or has too many left, fails whatever was filtered.
+        starved = any(
+            len(listed_genes[name]) >= min_genes and name not in oversized for name in matched
+        )
+        if starved and (cause := why_few_genes(notes, len(varying))):
+            raise InputError(f"No pathway has enough genes left to test. {cause}")
         raise InputError(
             f"No pathway is left to test. Counting the genes that are measured and vary, there "
             f"are {why or 'none'}. Change that setting, or choose other pathways."

@@ -1,6 +1,8 @@
 """From values as they were measured to finite values on a log scale."""
 
 import math
+import re
+from collections.abc import Iterable
 
 import numpy as np
 import pandas as pd
@@ -8,9 +10,17 @@ from numpy.typing import NDArray
 
 from ..errors import InputError
 from ..wording import counted, listed
-from .scale import MIN_COUNT, detect_scale
+from .gaps import drop_gaps, fill_gaps, note_left_out
+from .mixed_scales import require_one_scale
+from .offsets import centred, differ_in_depth, require_even_offsets, size_factors
+from .scale import LARGEST_HIGH_LOG, MIN_COUNT, detect_scale, pseudocount
+from .zeros import zeros_are_missing
 
 SCALES = ("auto", "counts", "linear", "log")
+_IF_NOT_COUNTS = (
+    "If these are not counts, use scale='linear' or scale='log'; if they are single cells, add "
+    "up each donor's cells first."
+)
 
 
 def prepare_values(
@@ -20,6 +30,7 @@ def prepare_values(
     impute: bool = False,
     centre_samples: bool = False,
     groups: pd.Series | None = None,
+    covariates: pd.DataFrame | None = None,
 ) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """Make values complete and logarithmic, with one column for each gene.
 
@@ -32,6 +43,13 @@ def prepare_values(
     impute
         Fill a gene's gaps with its median, where at least half its values are there, instead of
         leaving the gene out.
+    centre_samples
+        Take out each sample's overall level.
+    groups
+        Each sample's group. Gaps are then filled with regard to the groups, and ``"auto"`` asks
+        about samples that are offset in one group.
+    covariates
+        What will be regressed out. Offsets that they explain are not asked about.
 
     Returns
     -------
@@ -41,79 +59,73 @@ def prepare_values(
     if scale not in SCALES:
         raise InputError(f"scale must be one of {listed(SCALES)}, not {scale!r}.")
     notes: list[str] = []
+    detected = scale == "auto"
+    array = values.to_numpy()
+    undetected = scale in ("auto", "linear") and zeros_are_missing(
+        array, logged=detected and not (array > LARGEST_HIGH_LOG).any()
+    )
+    if undetected:
+        values = values.mask(array == 0)
+        notes.append(
+            f"{counted(int((array == 0).sum()), 'zero')} far below all other values counted as "
+            "missing: not detected, rather than measured."
+        )
     complete = bool(np.isfinite(values.to_numpy()).all())
     if not complete:
-        values = _drop_gaps(values, impute, notes)
-    detected = scale == "auto"
+        values = drop_gaps(values, impute, groups, notes)
+    if scale != "log":
+        require_one_scale(values)
     if detected:
         scale = detect_scale(values)
+        scale = "linear" if undetected and scale == "counts" else scale
     if not values.columns.is_unique:
         values = _collapse_repeats(values, scale, notes)
 
+    groups = None if groups is None else groups[values.index]
     verb = "look like" if detected else "were given as"
     if scale == "counts":
         notes.append(
             f"The values {verb} counts: they were normalised for library size (median of "
             "ratios) and transformed to log2(1 + x)."
         )
-        values = _log_normalised(values, notes)
+        values = _log_counts(values, notes)
     elif scale == "linear":
-        notes.append(f"The values {verb} linear intensities: they were transformed to log2(1 + x).")
-        if negative := int((values.to_numpy() < 0).sum()):
-            notes.append(f"{counted(negative, 'negative value')} counted as background, or zero.")
-        values = _log2_1p(np.maximum(values.to_numpy(), 0.0), values.index, values.columns)
-    elif detected:
-        notes.append("The values look like they are on a log scale, and were used as they are.")
+        linear = np.maximum(values.to_numpy(), 0.0)
+        normalise = centre_samples or (detected and differ_in_depth(linear, groups))
+        values = _log_linear(values, linear, normalise, f"The values {verb}", notes)
+    else:
+        if detected:
+            notes.append("The values look like they are on a log scale, and were used as they are.")
+        if centre_samples:
+            values = _labelled(centred(values.to_numpy()), values.index, values.columns)
+            notes.append("Each sample was centred on its median deviation from the genes' means.")
+    if detected and scale != "counts" and not centre_samples and groups is not None:
+        covariates = None if covariates is None else covariates.loc[values.index]
+        require_even_offsets(values.to_numpy(), groups, covariates)
 
     if impute and not complete:
-        values = _fill_gaps(values, notes)
+        values = fill_gaps(values, groups, notes)
     return values, tuple(notes)
 
 
-def _log2_1p(array: NDArray[np.float64], samples: pd.Index, genes: pd.Index) -> pd.DataFrame:
-    """Transform an array in place, and label it."""
-    array += 1
-    return pd.DataFrame(np.log2(array, out=array), samples, genes, copy=False)
+def why_few_genes(notes: Iterable[str], n_left: int) -> str:
+    """Give the cause and the remedy, if the notes of `prepare_values` show most genes left out."""
+    losses = [m for note in notes if (m := re.match(r"Left out ([\d,]+) genes? ([^:]+):", note))]
+    if sum(int(loss[1].replace(",", "")) for loss in losses) <= n_left:
+        return ""
+    causes = " and ".join(f"{loss[1]} {loss[2]}" for loss in losses)
+    remedy = f" {_IF_NOT_COUNTS}" * ("counts" in causes)
+    return f"Most genes were left out: {causes}. That leaves {n_left:,}.{remedy}"
 
 
-def _drop_gaps(values: pd.DataFrame, impute: bool, notes: list[str]) -> pd.DataFrame:
-    missing = ~np.isfinite(values.to_numpy())
-    measured = ~missing.all(axis=0)
-    if not measured.any():
-        raise InputError("All the values of the compared samples are missing.")
-    if infinite := int(np.isinf(values.to_numpy()).sum()):
-        notes.append(f"{counted(infinite, 'infinite value')} counted as missing.")
-        values = values.mask(missing)
-
-    sparse = missing[:, measured].mean(axis=1) > 0.5
-    if sparse.all():
-        raise InputError(
-            "Every sample lacks most of its values. Keep only the genes that were measured in "
-            "most samples."
-        )
-    _note_left_out(notes, values.index[sparse], "sample", "with most values missing")
-    gappy = missing[~sparse].mean(axis=0) > (0.5 if impute else 0)
-    if gappy.all():
-        remedy = "Leave out the least complete samples" if impute else "Use impute=True"
-        raise InputError(f"Every gene has missing values, so none is left. {remedy}.")
-    reason = "with most values missing" if impute else "with gaps, which impute=True would fill"
-    lost = values.columns[gappy].difference(values.columns[~gappy])
-    _note_left_out(notes, lost, "gene", reason)
-    return values.loc[~sparse, ~gappy]
+def _labelled(array: NDArray[np.float64], samples: pd.Index, genes: pd.Index) -> pd.DataFrame:
+    return pd.DataFrame(array, samples, genes, copy=False)
 
 
-def _fill_gaps(values: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
-    array = values.to_numpy(copy=True)
-    missing = np.isnan(array)
-    gappy = missing.any(axis=0)
-    if gappy.any():
-        medians = np.nanmedian(array[:, gappy], axis=0)
-        array[:, gappy] = np.where(missing[:, gappy], medians, array[:, gappy])
-        notes.append(
-            f"Filled {counted(int(missing.sum()), 'missing value')} with the gene's median, in "
-            f"{counted(int(gappy.sum()), 'gene')}: {listed(sorted(values.columns[gappy]))}."
-        )
-    return pd.DataFrame(array, values.index, values.columns, copy=False)
+def _log2(array: NDArray[np.float64], added: float) -> NDArray[np.float64]:
+    """Transform an array in place."""
+    array += added
+    return np.log2(array, out=array)
 
 
 def _collapse_repeats(values: pd.DataFrame, scale: str, notes: list[str]) -> pd.DataFrame:
@@ -124,6 +136,9 @@ def _collapse_repeats(values: pd.DataFrame, scale: str, notes: list[str]) -> pd.
         collapsed = rows.groupby(level=0).sum().mask(rows.isna().groupby(level=0).any())
     else:
         rule = "keeping the row with the highest mean"
+        # A row of zeros would otherwise beat a gene's negative log ratios.
+        varies = rows.max(axis=1) > rows.min(axis=1)
+        rows = rows[(varies == varies.groupby(level=0).transform("any")).to_numpy()]
         means = rows.mean(axis=1)
         # Ties are averaged, so that the order of the rows does not choose among them.
         highest = np.isclose(means, means.groupby(level=0).transform("max"), rtol=1e-12, atol=1e-12)
@@ -135,44 +150,42 @@ def _collapse_repeats(values: pd.DataFrame, scale: str, notes: list[str]) -> pd.
     return pd.concat([values.loc[:, ~repeated], collapsed.T], axis=1)
 
 
-def _log_normalised(counts: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
+def _log_linear(
+    values: pd.DataFrame,
+    linear: NDArray[np.float64],
+    normalise: bool,
+    opening: str,
+    notes: list[str],
+) -> pd.DataFrame:
+    added = pseudocount(linear)
+    formula = f"log2({added:.2g} + x)" if added else "log2(x)"
+    notes.append(f"{opening} linear intensities: they were transformed to {formula}.")
+    if negative := int((values.to_numpy() < 0).sum()):
+        notes.append(f"{counted(negative, 'negative value')} counted as background, or zero.")
+    if normalise:
+        filled = (linear > 0).any(axis=1)
+        linear[filled] /= size_factors(linear[filled])[:, None]
+        notes.append("Each sample was first normalised for its overall level (median of ratios).")
+    return _labelled(_log2(linear, added), values.index, values.columns)
+
+
+def _log_counts(counts: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     array = counts.to_numpy()
     if np.nanmin(array) < 0:
         raise InputError("Counts cannot be negative. Use scale='linear' or scale='log'.")
     empty = ~(array > 0).any(axis=1)
     if empty.all():
         raise InputError("All the counts of the compared samples are zero.")
-    _note_left_out(notes, counts.index[empty], "sample", "without any counts")
+    note_left_out(notes, counts.index[empty], "sample", "without any counts")
     array = array[~empty] if empty.any() else array
-    sizes = _size_factors(array)[:, None]
+    sizes = size_factors(array)[:, None]
 
     needed = min(len(array), max(3, math.ceil(len(array) / 10)))
     expressed = np.count_nonzero(array >= MIN_COUNT * sizes, axis=0) >= needed
     threshold = f"{MIN_COUNT} normalised counts in {counted(needed, 'sample')}"
     if not expressed.any():
-        raise InputError(
-            f"No gene reaches {threshold}. If these are not counts, use scale='linear' or "
-            "scale='log'; if they are single cells, add up each donor's cells first."
-        )
-    _note_left_out(notes, counts.columns[~expressed], "gene", f"short of {threshold}")
+        raise InputError(f"No gene reaches {threshold}. {_IF_NOT_COUNTS}")
+    note_left_out(notes, counts.columns[~expressed], "gene", f"short of {threshold}")
     kept = array[:, expressed].astype(float, copy=False)
     kept /= sizes
-    return _log2_1p(kept, counts.index[~empty], counts.columns[expressed])
-
-
-def _size_factors(counts: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Estimate library sizes as Anders and Huber (2010) do, or from totals if zeros abound."""
-    everywhere = (counts > 0).all(axis=0)
-    if everywhere.sum() >= min(50, counts.shape[1] / 2):
-        logs = np.log(counts[:, everywhere], order="C")
-        logs -= logs.mean(axis=0)
-        logs.sort(axis=1)  # Several times faster than np.median's selection.
-        middle = (logs.shape[1] - 1) / 2
-        return np.exp(logs[:, [math.floor(middle), math.ceil(middle)]].mean(axis=1))
-    logs = np.log(np.nansum(counts, axis=1))
-    return np.exp(logs - logs.mean())
-
-
-def _note_left_out(notes: list[str], names: pd.Index, noun: str, reason: str) -> None:
-    if len(names):
-        notes.append(f"Left out {counted(len(names), noun)} {reason}: {listed(sorted(names))}.")
+    return _labelled(_log2(kept, 1), counts.index[~empty], counts.columns[expressed])
