@@ -138,9 +138,8 @@ def start_workers(
         stack.enter_context(single_threaded_blas())
         count = n_jobs or _EXECUTOR_WORKERS
         if executor is None:
-            largest = max(map(len, plan.columns.values()))
-            affordable = affordable_threads(largest, plan.test.design.n_groups)
-            count = n_jobs or min(usable_cores(), affordable)
+            sizes, n_groups = map(len, plan.columns.values()), plan.test.design.n_groups
+            count = min(n_jobs or usable_cores(), affordable_threads(sizes, n_groups))
             executor = stack.enter_context(ThreadPoolExecutor(count, "dnapath"))
         stack.callback(meter.stop)
         yield Workers(plan, meter, executor, count, isinstance(executor, ThreadPoolExecutor))
