@@ -11,3 +11,8 @@ def external_data():
     if not folder:
         pytest.skip("DNAPATH_TEST_DATA does not name the folder of external test data")
     return Path(folder)
+
+
+@pytest.fixture(autouse=True)
+def rescues_stay_in_the_tests_folders(monkeypatch, tmp_path_factory):
+    monkeypatch.setattr("dnapath_widgets.results.rescue.gettempdir", tmp_path_factory.getbasetemp)

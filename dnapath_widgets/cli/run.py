@@ -4,7 +4,7 @@ import shlex
 from argparse import SUPPRESS, ArgumentParser, ArgumentTypeError, BooleanOptionalAction
 from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import partial
 from importlib.util import find_spec
 from pathlib import Path
@@ -62,7 +62,12 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
     data.add_argument("--species", help="whose Reactome to download, or to take from --pathways")
     data.add_argument("--mapping", metavar="FILE", help="a table of equivalent gene identifiers")
     data.add_argument("--example", action="store_true", help="use the bundled leukaemia cohort")
-    data.add_argument("--out", type=Path, metavar="RESULT", help="the .dnapath file to write")
+    data.add_argument(
+        "--out",
+        type=Path,
+        metavar="RESULT",
+        help="the .dnapath file to write, or an .xlsx, .html or .graphml export",
+    )
     data.add_argument("--top", type=int, metavar="N", help="pathways to print (default: 10)")
 
     reading = parser.add_argument_group("corrections, if a file is read wrongly")
@@ -134,7 +139,7 @@ def run(
     from ..analysis.compare import compare
 
     if out is not None:
-        _check_target(out)
+        _check_target(out := out.expanduser())
     if all_genes and (pathways or species):
         raise InputError("--all-genes uses no pathways, so leave out --pathways and --species.")
     names = ("samples", "ignore_columns", *_READER_KEYWORDS)
@@ -148,19 +153,39 @@ def run(
     gene_sets = None if all_genes else _read_pathways(pathways, species)
     with _workers(scheduler) as workers:
         result = compare(data, gene_sets, **workers | keywords)
-    if out is not None:
-        result.save(out)
-    print(_report(result, top))
-    if out is not None:
-        print(f"\nSaved. To explore it: dnapath dashboard {shlex.quote(str(out))}")
+    try:
+        outcome = "" if out is None else f"\n\n{_write(result, out)}"
+    except (InputError, OSError):
+        with suppress(OSError):  # The output may be on the same full disk.
+            print(_report(result, top), flush=True)
+        raise
+    print(_report(result, top) + outcome)
 
 
 def _check_target(out: Path) -> None:
     """A mistyped name should neither cost a finished run nor replace someone's data."""
+    from .. import exports
+    from ..results import drafts, storage
+
     if not out.resolve().parent.is_dir():
         raise InputError(f"There is no folder '{out.parent}' for --out. Make it first.")
-    if out.is_dir() or (out.is_file() and out.suffix != ".dnapath" and out.stat().st_size):
-        raise InputError(f"'{out}' exists and is no result. Give --out a name ending in .dnapath.")
+    (exports if drafts.ending(out) in exports.FORMATS else storage).check_replaceable(out)
+    drafts.check_writable(out)
+
+
+def _write(result: "Result", out: Path) -> str:
+    """Save or export the result, as the ending asks, and say which."""
+    from ..exports import FORMATS
+    from ..results.drafts import ending
+    from ..results.rescue import rescuing
+    from ..results.result import write
+
+    if ending(out) not in FORMATS:
+        result.save(out)
+        return f"Saved. To explore it: dnapath dashboard {shlex.quote(str(out))}"
+    with rescuing(partial(write, result)):
+        result.export(out)
+    return f"Exported to {out}. For a result that the explorer opens, end --out in .dnapath."
 
 
 def _read_data(expression: list[str], example: bool, reading: dict[str, Any]) -> "AnnData":

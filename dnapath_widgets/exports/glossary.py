@@ -4,14 +4,11 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
+from ..results import changes, silence
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 
 _WITHIN_A_PATHWAY = "The p-value, adjusted by step-down for all {} of the pathway."
-_CHANGES = (
-    "Flipped: the signs differ, and the smaller association is at least half the larger. Gained or "
-    "lost: it is under a quarter. Otherwise stronger or weaker, in size alone. It is no test."
-)
 _SHARED = {
     "pathway": "The pathway's name.",
     "gene": "The gene's identifier in the data.",
@@ -58,7 +55,7 @@ def meanings(result: Result, table: str, columns: Iterable[str]) -> dict[str, st
             "padj": _WITHIN_A_PATHWAY.format("sets"),
         },
     }
-    known = _SHARED | _by_group(result) | own.get(table, {})
+    known = _SHARED | silence.MEANINGS | _by_group(result) | own.get(table, {})
     level = "edge" if table == "edges" else "gene"
     return {column: known.get(column) or result.legend.explain(level, column) for column in columns}
 
@@ -77,12 +74,12 @@ def _by_group(result: Result) -> dict[str, str]:
     first, second, *others = result.groups
     words = {
         "log2fc": f"The log2 fold change in expression: {second} over {first}.",
-        "change": f"What happens to the edge from {first} to {second}. {_CHANGES}",
+        "change": f"What happens to the edge from {first} to {second}. {changes.RULE}",
     }
     if others:
         words = {
             "log2fc": "The log2 fold change of the highest group over the lowest.",
-            "change": f"What happens between the two groups that differ most. {_CHANGES}",
+            "change": f"What happens between the two groups that differ most. {changes.RULE}",
         }
     for number, group in enumerate(result.groups, 1):
         words[f"mean{number}"] = f"The mean log expression in {group}."

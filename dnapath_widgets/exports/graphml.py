@@ -3,7 +3,7 @@
 import re
 import sys
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 
 import pandas as pd
 
@@ -35,6 +35,11 @@ def write_graphml(result: Result, path: Path) -> None:
         graph.add_edges_from([(*ends, f"e{key}", _attributes(edge))])
     with replacing(path) as (file,):
         nx.write_graphml_xml(graph, file, prettyprint=False)
+
+
+def is_our_graphml(file: IO[bytes]) -> bool:
+    keys = file.read(2**16)
+    return all(b'for="graph" attr.name="%s"' % name in keys for name in (b"group1", b"association"))
 
 
 def _attributes(row: dict[Any, Any]) -> dict[str, Any]:

@@ -6,9 +6,9 @@ from ..analysis.options import SHARED_OPTIONS
 from ..analysis.selection import ALL_GENES
 from ..methods.dnapath import DNAPATH
 from ..results.contents import SIGNIFICANCE
-from ..results.result import Result
-from ..wording import counted
-from .privacy import public_notes
+from ..results.result import Result, ranking_limit
+from ..wording import counted, listed
+from .privacy import WITHHELD, public_notes
 
 FALSE_DISCOVERY = (
     "Benjamini Y, Hochberg Y (1995). Controlling the false discovery rate: a practical and "
@@ -20,7 +20,15 @@ STEP_DOWN = (
 )
 _SAID_ELSEWHERE = {
     *("groupby", "groups", "covariates", "paired_by", "strata", "method", "measure"),
+    *("edge_sets", "mapping"),
     *(option.name for option in SHARED_OPTIONS),
+}
+
+_PREPARATIONS = {
+    "mapping": "Gene identifiers were matched to the pathways' with a supplied table.",
+    "independent": "Every sample was taken to be independent of the others.",
+    "impute": "Any missing values were imputed.",
+    "centre_samples": "Each sample's overall level was subtracted on the log scale.",
 }
 
 
@@ -38,7 +46,7 @@ def methods_paragraph(result: Result) -> tuple[str, list[str]]:
         f"Gene networks were compared {_contrast(result)} with the {legend.method} method "
         f"{cite(legend.citation)} in dnapath_widgets {result.version}.",
         _pathways(result),
-        *_adjustment(parameters),
+        *_preparation(parameters),
         _association(result),
         *_own_options(parameters),
         f"The edges' differences were combined into scores for genes and pathways by "
@@ -51,7 +59,14 @@ def methods_paragraph(result: Result) -> tuple[str, list[str]]:
             "Pathways' p-values were adjusted for the false discovery rate "
             f"{cite(FALSE_DISCOVERY)}."
         )
-    if within := [f"{level}s" for level in ("gene", "edge") if level in legend.levels]:
+    if limit := ranking_limit(result):
+        sentences.append(limit)
+    names = {"gene": "genes", "edge": "edges"}
+    if len(result.edge_sets):
+        names["edge_set"] = (
+            counted(result.edge_sets["edge_set"].nunique(), "named set") + " of edges"
+        )
+    if within := [name for level, name in names.items() if level in legend.levels]:
         sentences.append(
             f"The p-values of {_series(within)} were adjusted within each pathway by a step-down "
             f"procedure {cite(STEP_DOWN)}."
@@ -69,8 +84,17 @@ def about(result: Result, *remarks: str) -> dict[str, list[str]]:
         "Methods": [paragraph],
         "References": [f"[{number}] {text}" for number, text in enumerate(references, 1)],
         "Notes": public_notes(result),
-        "Parameters": [f"{name} = {value!r}" for name, value in result.parameters.items()],
+        "Parameters": [_parameter(*item) for item in result.parameters.items()],
     }
+
+
+def _parameter(name: str, value: Any) -> str:
+    """A mapping is the user's own table or its path, and sets of edges can fill pages."""
+    if value and name == "mapping":
+        return f"{name} = {WITHHELD}"
+    if isinstance(value, dict) and name == "edge_sets":
+        return f"{name} = {listed(value, 50)}"
+    return f"{name} = {value!r}"
 
 
 def _contrast(result: Result) -> str:
@@ -114,9 +138,11 @@ def _own_options(parameters: dict[str, Any]) -> list[str]:
     return [f"The analysis used {_series(own)}."] if own else []
 
 
-def _adjustment(parameters: dict[str, Any]) -> list[str]:
-    covariates = parameters.get("covariates")
-    return [f"Expression was adjusted for {_series(covariates)}."] if covariates else []
+def _preparation(parameters: dict[str, Any]) -> list[str]:
+    sentences = [sentence for name, sentence in _PREPARATIONS.items() if parameters.get(name)]
+    if covariates := parameters.get("covariates"):
+        sentences.append(f"Expression was adjusted for {_series(covariates)}.")
+    return sentences
 
 
 def _norm(parameters: dict[str, Any]) -> str:
@@ -128,8 +154,7 @@ def _test(result: Result) -> list[str]:
     parameters, counts = result.parameters, result.pathways["n_permutations"]
     if counts.empty:
         return []
-    # The table has the counts that were used: a small design has fewer than were asked for.
-    usual, most = min(counts.min(), parameters["n_permutations"]), counts.max()
+    usual, most = result.n_permutations, counts.max()
     block = parameters.get("paired_by") or parameters.get("strata")
     within = f" within each level of {block}" if block else ""
     followed = f", and up to {most:,} for the strongest pathways" if most > usual else ""

@@ -16,6 +16,7 @@ def public_notes(result: Result) -> list[str]:
     nothing is recognised as private: names are withheld unless they are known to be public.
     """
     public, parameters = {*result.groups, *result.pathways.index}, result.parameters
+    public.update(result.symbols[result.blocks.silent.any(axis=0)])
     for given in map(parameters.get, _COLUMN_PARAMETERS):
         public.update(map(str, given if isinstance(given, list) else [given] * bool(given)))
     return [withhold_names(note, public) for note in result.notes]

@@ -5,6 +5,7 @@ import json
 from base64 import b64encode
 from functools import cache
 from pathlib import Path
+from typing import IO
 
 from ..results.drafts import write_whole
 from ..results.result import Result
@@ -27,6 +28,11 @@ def write_report(result: Result, path: Path) -> None:
         plotly=_packed_plotly(),
     )
     write_whole(path, page.encode())
+
+
+def is_our_report(file: IO[bytes]) -> bool:
+    start = file.read(1000)
+    return b"default-src 'none'" in start and b"<title>dnapath: " in start
 
 
 @cache

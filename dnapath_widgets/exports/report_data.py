@@ -16,6 +16,7 @@ from ..pl.graph import differential_graph
 from ..pl.overview_figure import overview_spec
 from ..pl.text import number
 from ..results.blocks import Columns, as_columns
+from ..results.changes import RULE
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 from ..wording import counted
@@ -54,7 +55,7 @@ _AS_DRAWN = {
     "label1": "One gene of the pair.",
     "label2": "The other gene of the pair.",
     "log2fc": "The log2 fold change in expression: the legend's second group over its first.",
-    "change": "What happens from the legend's first group to its second. It is no test.",
+    "change": f"What happens from the legend's first group to its second. {RULE}",
 }
 _WRITERS: dict[str, Callable[[Any], str]] = {
     "b": lambda value: "yes" if value else "no",
@@ -147,12 +148,16 @@ def _columns(result: Result, name: str, table: Columns) -> list[Column]:
     headings, levels = dict(_HEADINGS[name]), result.legend.levels
     if name == "edges":
         headings |= {f"assoc{k}": group for k, group in enumerate(result.groups, 1)} | _EDGE_TESTS
+    if "n_silent_genes" in table:
+        headings["n_silent_genes"] = "Silent"
     for column in table:
         if column not in headings and not _LEFT_OUT.fullmatch(column):
             headings[column] = column.replace("_", " ").capitalize()
     for column, level in _NEEDS_A_TEST.items():
         if (level or name.removesuffix("s")) not in levels:
             headings.pop(column, None)
+    if "silent_in" in table:
+        headings.pop("pvalue", None)  # The table has no room for both.
     helps = meanings(result, name, table) | _AS_DRAWN
     return [
         Column(column, heading, helps[column], table[column].dtype.kind in "fiu")

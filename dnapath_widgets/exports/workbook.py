@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from io import BytesIO
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
+from zipfile import ZipFile
 
 import numpy as np
 import pandas as pd
@@ -45,6 +46,13 @@ def write_workbook(result: Result, path: Path) -> None:
             _add_table(book, titles[name] + part, table.iloc[start : start + ROWS_PER_SHEET])
     book.close()
     write_whole(path, file.getvalue())
+
+
+def is_our_workbook(file: IO[bytes]) -> bool:
+    """The first cells of an export are its summary and its methods, which name this package."""
+    with ZipFile(file) as book, book.open("xl/sharedStrings.xml") as texts:
+        start = texts.read(4 * LONGEST_TEXT)
+    return b">Summary<" in start.partition(b"</si>")[0] and b" in dnapath_widgets " in start
 
 
 def _add_about(book: Any, sections: Mapping[str, list[str]]) -> None:

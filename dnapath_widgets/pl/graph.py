@@ -14,6 +14,7 @@ import numpy as np
 
 from ..core.design import Floats, Integers
 from ..results.blocks import take
+from ..results.changes import CHANGES
 from ..results.contents import SIGNIFICANCE
 from ..wording import counted
 from .detail import Detail, Pair, records
@@ -50,6 +51,7 @@ class Link:
     """An edge: as wide as its score, in the colour of the `group` where it is stronger.
 
     Under a cut-off, `group` is where it is more positive, and `significant` means beyond it.
+    It is `dashed` if its sign flips, and `dotted` if one of its genes is silent.
     """
 
     genes: Pair
@@ -58,6 +60,7 @@ class Link:
     significant: bool
     description: str
     dashed: bool = False
+    dotted: bool = False
 
 
 @dataclass(frozen=True)
@@ -146,6 +149,8 @@ def _node(detail: Detail, row: Any, at: tuple[float, float], size: float, linked
         _test_line(row),
         f"log2 fold change {number(row.log2fc)} ({second} over {first})",
     ]
+    if silent_in := getattr(row, "silent_in", ""):
+        lines.append(f"silent in {silent_in}")
     higher = second if row.log2fc > 0 else first
     rewired = row.padj <= SIGNIFICANCE
     label = f"{HUB} {row.label}" if getattr(row, "hub", False) else row.label
@@ -156,22 +161,25 @@ def _node(detail: Detail, row: Any, at: tuple[float, float], size: float, linked
 def _link(detail: Detail, row: Any, width: float, bold: bool) -> Link:
     by_sign = detail.result.legend.edge_cutoff is not None
     rose = row.after > row.before if by_sign else abs(row.after) > abs(row.before)
-    turned = by_sign and row.before * row.after < 0
+    flipped, silent = row.change == "flipped", row.change == "silent"
     genes, group = (row.gene1, row.gene2), detail.pair[rose]
-    return Link(genes, width, group, bold, describe_edge(detail, row), turned)
+    return Link(genes, width, group, bold, describe_edge(detail, row), flipped, silent)
 
 
 def describe_edge(detail: Detail, row: Any) -> str:
-    # These two words are about size alone.
-    turned = row.change in ("stronger", "weaker") and row.before * row.after < 0
-    change = f"{row.change}, with the opposite sign" if turned else row.change
-    return "\n".join([f"{row.label1} – {row.label2}: {change}", *edge_findings(detail, row)])
+    return "\n".join([f"{row.label1} – {row.label2}: {row.change}", *edge_findings(detail, row)])
 
 
 def edge_findings(detail: Detail, row: Any) -> list[str]:
     first, second = detail.pair
     associations = f"{number(row.before)} in {first}, {number(row.after)} in {second}"
-    return [_test_line(row), f"{detail.result.legend.association} {associations}"]
+    findings = [_test_line(row), f"{detail.result.legend.association} {associations}"]
+    if row.change == "silent":
+        genes = take(
+            detail.gene_columns, np.isin(detail.gene_columns["gene"], [row.gene1, row.gene2])
+        )
+        findings += [f"{g.label} is silent in {g.silent_in}" for g in records(genes) if g.silent_in]
+    return findings
 
 
 def _test_line(row: Any) -> str:
@@ -187,11 +195,16 @@ def _caption(detail: Detail, n_edges: int, n_genes: int) -> str:
         sentences = [f"{some} beyond ±{cutoff:g}; showing {strongest}."]
     elif "edge" not in detail.result.legend.levels:
         sentences = [f"This method does not test edges; showing {strongest}."]
+    elif (detail.result.n_permutations + 1) * SIGNIFICANCE < 1:
+        few = counted(detail.result.n_permutations, "permutation")
+        sentences = [f"No edge can be significant with {few}; showing {strongest}."]
     elif found == 0:
         sentences = [f"No edge is significant; showing {strongest}."]
     else:
         verb = "is" if found == 1 else "are"
-        sentences = [f"{counted(found, 'edge')} {verb} significant; showing {strongest}."]
+        silent = detail.edge_columns["change"][detail.stands_out] == CHANGES.index("silent")
+        some = f" ({silent.sum():,} of a silent gene)" if silent.any() else ""
+        sentences = [f"{counted(found, 'edge')} {verb} significant{some}; showing {strongest}."]
     if n_genes < (all_genes := len(detail.gene_columns["gene"])):
         sentences.append(f"Only the strongest part: {n_genes} of {all_genes:,} genes.")
     if len(detail.result.groups) > 2:

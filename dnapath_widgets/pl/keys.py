@@ -5,6 +5,7 @@ from itertools import cycle
 
 import numpy as np
 
+from ..results.changes import CHANGES
 from ..results.contents import SIGNIFICANCE
 from .detail import Detail
 
@@ -14,7 +15,7 @@ HUB = "★"
 
 @dataclass(frozen=True)
 class Key:
-    """A line of a legend. Its `mark` is group, pale, dashed, ring, one of `SHAPES`, or empty."""
+    """A line of a legend. Its `mark` is group, pale, dashed, dotted, ring, a shape, or empty."""
 
     mark: str
     text: str
@@ -38,12 +39,15 @@ def difference_keys(detail: Detail, most_score: float, most_change: float) -> li
         )
         for group in detail.pair
     ]
-    turned = Key("dashed", "Sign flips", "Positive in one group, and negative in the other")
+    lines = [Key("dashed", "Sign flips", "Positive in one group, and negative in the other")]
+    lines *= detail.result.legend.signed
+    if (detail.edge_columns["change"] == CHANGES.index("silent")).any():
+        lines.append(Key("dotted", "Silent gene", "One of its genes hardly varies in one group"))
     sizes = [
         Key("", f"Width: score (0–{most_score:.2g})", "From the thinnest edge to the widest"),
         Key("", f"Size: log2 FC (0–{most_change:.2g})", "The fold change, in either direction"),
     ]
-    return [*groups, *[turned] * by_cutoff, *_shared_keys(detail, "not significant"), *sizes]
+    return [*groups, *lines, *_shared_keys(detail, "not significant"), *sizes]
 
 
 def group_keys(detail: Detail, strongest: float) -> list[Key]:

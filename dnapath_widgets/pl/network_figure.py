@@ -20,6 +20,7 @@ N_EDGES = Option("n_edges", int, None, "How many of the strongest edges to draw.
 PALE = 0.4
 HALO = ", ".join(f"{x}px {y}px 1px white" for x in (-1, 1) for y in (-1, 1))
 PANEL_WIDTH = 2.4
+DASHES, DOTS = "dot", "2px,8px"
 
 
 def network(
@@ -33,11 +34,12 @@ def network(
     """Draw how a pathway's wiring differs, as in Figures 3 and 4 of Grimes et al. (2019).
 
     An edge has the colour of the group where the association is stronger, and its width is its
-    score; it is pale unless it is significant. A gene has the colour of the group that
-    expresses it more, its size is its fold change, and a ring marks it as rewired.
+    score; it is pale unless it is significant, dashed if its sign flips, and dotted if one of its
+    genes is silent. A gene has the colour of the group that expresses it more, its size is its
+    fold change, and a ring marks it as rewired.
 
     Where the method picks edges by a cut-off, they are drawn as in Figure 3 of Ha et al. (2015):
-    the colour is the sign of the difference, and dashes mark a change of direction.
+    the colour is the sign of the difference.
 
     Parameters
     ----------
@@ -87,12 +89,13 @@ def network_spec(detail: Detail, panels: list[Graph]) -> Spec:
 
 def _line(link: Link, nodes: dict[str, Node], colour: str, shift: float) -> dict[str, Any]:
     start, end = (nodes[gene] for gene in link.genes)
+    dash = DASHES if link.dashed else DOTS if link.dotted else "solid"
     # Plotly describes points and not lines, so each line has a point in its middle.
     return {
         "x": [shift + x for x in (start.x, (start.x + end.x) / 2, end.x)],
         "y": [start.y, (start.y + end.y) / 2, end.y],
         "mode": "lines",
-        "line": {"color": colour, "width": link.width, "dash": "dot" if link.dashed else "solid"},
+        "line": {"color": colour, "width": link.width, "dash": dash},
         "opacity": 1 if link.significant else PALE,
         "hoverinfo": ["skip", "text", "skip"],
         "hovertext": literal(link.description),
@@ -128,7 +131,8 @@ def _key(key: Key, colours: dict[str, str]) -> dict[str, Any]:
     looks: dict[str, dict[str, Any]] = {
         "group": {"mode": "lines+markers", "line": line, "marker": {"size": 10}},
         "pale": {"mode": "lines", "line": line, "opacity": 2 * PALE},
-        "dashed": {"mode": "lines", "line": line | {"dash": "dot"}},
+        "dashed": {"mode": "lines", "line": line | {"dash": DASHES}},
+        "dotted": {"mode": "lines", "line": line | {"dash": DOTS}},
         "ring": {"mode": "markers", "marker": ring},
         "": {"mode": "none"},
     }

@@ -16,6 +16,7 @@ from ..core.design import Floats, Integers
 from .changes import CHANGES, classify_changes
 from .contents import Contents, count_edges
 from .names import known_pathway
+from .silence import silent_genes
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
@@ -33,7 +34,7 @@ def strongest_first(padj: Floats, scores: Floats) -> Integers:
 
 
 class Blocks:
-    """Cuts a result's stored tables by pathway. What it returns shares no memory with them."""
+    """Cuts a result's stored tables by pathway. Its methods return copies of them."""
 
     def __init__(self, contents: Contents) -> None:
         self._contents = contents
@@ -41,6 +42,7 @@ class Blocks:
         self._numbers = {name: number for number, name in enumerate(contents.pathways.index)}
         self._gene_starts = np.append(0, self._sizes.cumsum())
         self._edge_starts = np.append(0, count_edges(self._sizes).cumsum())
+        self._group_sizes = contents.membership.sum(axis=1)
         self._identifiers = contents.measured.index.to_numpy()
         self._members = contents.measured.index.get_indexer(contents.genes["gene"])
 
@@ -48,6 +50,29 @@ class Blocks:
     def platforms(self) -> tuple[str, ...]:
         """Those of all genes, if they were measured on several."""
         return tuple(sorted(set(map(str, self._genes.get("platform", ())))))
+
+    @cached_property
+    def measured(self) -> pd.DataFrame:
+        """The stored table of all genes, with ``silent_in`` if any is silent in a group."""
+        table, groups = self._contents.measured, np.array(self._contents.groups)
+        if not self.silent.any():
+            return table
+        return table.assign(silent_in=[", ".join(groups[marks]) for marks in self.silent.T])
+
+    @cached_property
+    def pathways(self) -> pd.DataFrame:
+        """The stored table of pathways, with ``n_silent_genes`` if any gene is silent."""
+        table, silent = self._contents.pathways, self.silent[:, self._members].any(axis=0)
+        if not silent.any():
+            return table
+        return table.assign(
+            n_silent_genes=np.add.reduceat(silent, self._gene_starts[:-1], dtype=int)
+        )
+
+    @cached_property
+    def silent(self) -> NDArray[np.bool_]:
+        """Whether a gene is silent, by group and row of ``measured``."""
+        return silent_genes(self._contents.expression, self._contents.membership)
 
     def identifiers(self, rows: Integers) -> NDArray[Any]:
         """Name rows of ``measured``."""
@@ -77,17 +102,18 @@ class Blocks:
         The change is between the groups at the positions `pair`, or the two that differ most.
         """
         members, networks = self.members(pathway), self.networks(pathway)
-        if pair is not None:
-            networks = networks[list(pair)]
-        elif len(networks) > 2:
+        ends = np.array(pair or (0, 1))[:, np.newaxis]
+        if pair is None and len(networks) > 2:
             ends = np.sort([networks.argmin(axis=0), networks.argmax(axis=0)], axis=0)
-            networks = np.take_along_axis(networks, ends, axis=0)
-        first, second = np.triu_indices(len(members), 1)
+        before, after = np.take_along_axis(networks, ends, axis=0)
+        first, second = (members[end] for end in np.triu_indices(len(members), 1))
+        n_samples = np.where(np.abs(before) < np.abs(after), *self._group_sizes[ends])
+        silent = (self.silent[ends, first] | self.silent[ends, second]).any(axis=0)
         block = {
-            "gene1": members[first],
-            "gene2": members[second],
+            "gene1": first,
+            "gene2": second,
             **take(self._edges, self._rows(pathway, self._edge_starts)),
-            "change": classify_changes(*networks),
+            "change": classify_changes(before, after, n_samples, silent),
         }
         return take(block, strongest_first(block["padj"], block["score"]))
 
@@ -115,7 +141,7 @@ class Blocks:
     @cached_property
     def _genes(self) -> Columns:
         tests = as_columns(self._contents.genes.drop(columns=["pathway", "gene"]))
-        measured = take(as_columns(self._contents.measured), self._members)
+        measured = take(as_columns(self.measured), self._members)
         return {"gene": self._members, "symbol": measured["symbol"], **tests, **measured}
 
     @cached_property

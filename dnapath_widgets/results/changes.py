@@ -1,29 +1,45 @@
 """Words for what happened to an edge. They describe, and test nothing."""
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..core.design import Floats, Integers
 
-CHANGES = ("unchanged", "flipped", "gained", "lost", "stronger", "weaker")
+CHANGES = ("unchanged", "flipped", "gained", "lost", "stronger", "weaker", "silent")
+RULE = (
+    "Gained or lost: the smaller association is under a quarter of the larger. Flipped: the signs "
+    "differ, and the smaller is at least that quarter, or two standard errors from zero. Stronger "
+    "or weaker: the sign stays. Silent: one of the genes hardly varies in one of the groups. It "
+    "is no test."
+)
 
 
-def classify_changes(before: Floats, after: Floats) -> Integers:
+def classify_changes(
+    before: Floats, after: Floats, n_samples: ArrayLike = 1, silent: ArrayLike = False
+) -> Integers:
     """Name each edge's change from one group to the next, by its position in `CHANGES`.
+
+    `n_samples` is the size of the group where the edge is weaker, and `silent` marks the edges
+    of a gene that is silent in either group.
 
     Examples
     --------
-    >>> found = classify_changes(np.array([0.4, 0.05, 0.4]), np.array([-0.3, 0.4, 0.2]))
-    >>> [CHANGES[position] for position in found]
-    ['flipped', 'gained', 'weaker']
+    >>> before, after = np.array([0.4, 0.05, 0.4, 0.9]), np.array([-0.11, 0.4, 0.2, -0.2])
+    >>> [CHANGES[position] for position in classify_changes(before, after, n_samples=200)]
+    ['flipped', 'gained', 'weaker', 'flipped']
     """
     weaker = np.minimum(np.abs(before), np.abs(after))
     stronger = np.maximum(np.abs(before), np.abs(after))
-    rose = np.abs(after) > np.abs(before)
-    conditions = [
-        np.abs(after - before) <= 1e-12 * stronger.max(initial=0),
-        (np.sign(before) == -np.sign(after)) & (weaker >= stronger / 2),
-        (weaker < stronger / 4) & rose,
-        weaker < stronger / 4,
-        rose,
-    ]
-    return np.select(conditions, range(len(conditions)), default=len(conditions))
+    rose, faint = np.abs(after) > np.abs(before), weaker < stronger / 4
+    # A correlation of zero has a standard error of about 1 / sqrt(n).
+    off_zero = ~faint | (weaker * np.sqrt(n_samples) >= 2)
+    rules = {
+        "unchanged": np.abs(after - before) <= 1e-12 * stronger.max(initial=0),
+        "silent": np.asarray(silent),
+        "flipped": (np.sign(before) == -np.sign(after)) & off_zero,
+        "gained": faint & rose,
+        "lost": faint,
+        "stronger": rose,
+    }
+    positions = list(map(CHANGES.index, rules))
+    return np.select(list(rules.values()), positions, default=CHANGES.index("weaker"))

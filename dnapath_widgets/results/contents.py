@@ -1,5 +1,6 @@
 """Everything that a result holds, in the form in which it is stored."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,6 +13,7 @@ from ..core.design import Floats
 from ..wording import counted
 
 SIGNIFICANCE = 0.05
+_SUBSET_NOTE = re.compile(r"This is a subset of [\d,]+ of (\d[\d,]*) pathway")
 
 
 def count_edges(n_genes: Any) -> Any:
@@ -82,6 +84,21 @@ class Contents:
     parameters: Mapping[str, Any]
     legend: Legend
     version: str
+
+    @property
+    def membership(self) -> Floats:
+        """Each sample's weight in each group, of shape ``(groups, samples)``."""
+        weights = [
+            self.samples.get(f"probability{number}", self.samples["group"] == group)
+            for number, group in enumerate(self.groups, 1)
+        ]
+        return np.array(weights, dtype=np.float64)
+
+    @property
+    def n_tested(self) -> int:
+        """How many pathways the p-values are adjusted for. A subset has that only in its note."""
+        first = next(filter(None, map(_SUBSET_NOTE.match, self.notes)), None)
+        return int(first[1].replace(",", "")) if first else len(self.pathways)
 
     def subset(self, kept: NDArray[np.bool_]) -> "Contents":
         """Keep some rows of `pathways`, and what belongs to them."""

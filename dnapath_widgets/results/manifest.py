@@ -39,6 +39,7 @@ _SCHEMA = _record(
         method=_TEXT,
         norm={"anyOf": [_NUMBER, {"const": "inf"}]},
         n_permutations=_COUNT,
+        max_permutations={"type": ["integer", "null"], "minimum": 1},
         align=_ANYTHING,
         min_genes=_COUNT,
         max_genes=_COUNT,

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from html import escape
 from math import isfinite
 from numbers import Real
@@ -22,6 +22,9 @@ from . import storage, summaries
 from .blocks import Blocks, strongest_first, take
 from .contents import SIGNIFICANCE, Contents, Legend
 from .names import gene_identifier, group_position, known_pathway
+from .rescue import rescuing
+from .resolution import ranking_note_of, shared_permutations
+from .silence import silence_note
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,7 +49,7 @@ class Result:
     @property
     def pathways(self) -> pd.DataFrame:
         """One row a pathway, most significant first."""
-        return self._contents.pathways.copy()
+        return self.blocks.pathways.copy()
 
     @property
     def genes(self) -> pd.DataFrame:
@@ -94,8 +97,11 @@ class Result:
 
     @property
     def notes(self) -> list[str]:
-        """All that was done to the input, in plain sentences."""
-        return list(self._contents.notes)
+        """All that was done to the input, and the silent genes in it, in plain sentences."""
+        notes, blocks = list(self._contents.notes), self.blocks
+        if blocks.silent.any():
+            notes.append(silence_note(self._contents, blocks.silent, blocks.pathways))
+        return notes
 
     @property
     def parameters(self) -> dict[str, Any]:
@@ -110,6 +116,11 @@ class Result:
     def version(self) -> str:
         """The version of dnapath_widgets that computed it."""
         return self._contents.version
+
+    @property
+    def n_permutations(self) -> int:
+        """The permutations behind every gene's and edge's p-value. A pathway's may have more."""
+        return shared_permutations(self._contents)
 
     @cached_property
     def blocks(self) -> Blocks:
@@ -199,7 +210,7 @@ class Result:
 
         ``top_expressed=0.5`` keeps those among the more highly expressed half of all tested.
         """
-        table = self._contents.pathways
+        table = self.blocks.pathways
         return summaries.filtered(table, table["padj"], max_padj, max_de_pvalue, top_expressed)
 
     def filter_genes(
@@ -224,12 +235,18 @@ class Result:
         return Result(contents.subset(contents.pathways.index.isin(names)))
 
     def summary(self, fdr: float = SIGNIFICANCE) -> str:
-        """Say in one sentence what was found."""
-        return summaries.headline(self._contents.pathways["padj"], self.group_sizes, fdr)
+        """Say what was found, or that the design can only rank the pathways."""
+        padj = self._contents.pathways["padj"]
+        return summaries.headline(padj, self.group_sizes, fdr, ranking_limit(self, fdr))
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write a ``.dnapath`` file that `load` opens. It holds the samples' names and values."""
-        storage.write(self._contents, Path(path))
+        """Write a ``.dnapath`` file that `load` opens. It holds the samples' names and values.
+
+        It replaces an earlier result, and no other file. If it fails, its error says in which
+        private folder the result was kept.
+        """
+        with rescuing(partial(write, self)):
+            write(self, Path(path))
 
     def export(self, path: str | PathLike[str]) -> None:
         """Write an ``.xlsx`` workbook, an ``.html`` report, ``.graphml`` or a folder of CSV."""
@@ -241,7 +258,7 @@ class Result:
         return f"<Result: {self.summary()}>"
 
     def _repr_html_(self) -> str:
-        top = self._contents.pathways.head(10).to_html(float_format="{:.3g}".format)
+        top = self.blocks.pathways.head(10).to_html(float_format="{:.3g}".format)
         # These classes keep notebooks from typesetting a name that has dollar signs.
         plain = "tex2jax_ignore mathjax_ignore"
         return f'<div class="{plain}"><p>{escape(self.summary())}</p>{top}</div>'
@@ -252,7 +269,7 @@ class Result:
 
     @cached_property
     def _gene_summary(self) -> pd.DataFrame:
-        return summaries.summarise_genes(self._genes, self._contents.measured)
+        return summaries.summarise_genes(self._genes, self.blocks.measured)
 
     def _identify(self, gene: str) -> str:
         return gene_identifier(self._contents, gene)
@@ -260,6 +277,18 @@ class Result:
 
 def _as_list(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
+
+
+def ranking_limit(result: Result, fdr: float = SIGNIFICANCE) -> str:
+    """Say why a result's pathways can only be ranked, or return an empty string."""
+    if "pathway" not in result.legend.levels:
+        return "This method does not test pathways."
+    return ranking_note_of(result._contents, fdr)
+
+
+def write(result: Result, path: Path) -> None:
+    """Save a result there or nowhere."""
+    storage.write(result._contents, path)
 
 
 def load(path: str | PathLike[str]) -> Result:

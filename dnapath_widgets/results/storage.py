@@ -12,16 +12,29 @@ import pandas as pd
 from ..errors import InputError
 from .consistency import MisfitError, check_consistency
 from .contents import Contents
-from .drafts import replacing
+from .drafts import ending, holds_other_work, replacing
 from .manifest import FORMAT_VERSION, manifest_of, parts_in
 from .members import Members
 
 _MANIFEST = "manifest.json"
+_FORMAT = b'"format": "dnapath"'
 _TABLES = [field.name for field in fields(Contents) if field.type is pd.DataFrame]
 _ZIP_SIGNATURE, _FIRST_NAME_AT = b"PK\x03\x04", 30
 
 
+def check_replaceable(path: Path) -> None:
+    """Refuse a name that another file has, or that would mislead about what the file is."""
+    if holds_other_work(path, _is_a_result):
+        raise InputError(f"'{path}' exists and is no result. Choose a new name ending in .dnapath.")
+    if ending(path) not in ("", ".dnapath"):
+        raise InputError(
+            f"'{path}' has another format's ending. A result is saved under a name ending in "
+            ".dnapath, and exported as .xlsx, .html, .graphml or a folder of CSV files."
+        )
+
+
 def write(contents: Contents, path: Path) -> None:
+    check_replaceable(path)
     arrays = {"expression": contents.expression}
     for number, named in enumerate(contents.details.values()):
         arrays |= {f"details/{number}/{key}": array for key, array in named.items()}
@@ -73,6 +86,15 @@ def _read(file: IO[bytes], path: Path) -> Contents:
             case {"format": "dnapath"}:
                 return _unpack(members, manifest)
         raise foreign
+
+
+def _is_a_result(file: IO[bytes]) -> bool:
+    """One that is cut short or damaged counts too, since saving it again is the remedy."""
+    start = file.read(200)
+    if _starts_like_a_result(start[: _FIRST_NAME_AT + len(_MANIFEST)]) and _FORMAT in start:
+        return True
+    with ZipFile(file) as archive:
+        return Members(archive, file.seek(0, 2)).json("manifest")["format"] == "dnapath"
 
 
 def _starts_like_a_result(start: bytes) -> bool:

@@ -9,13 +9,17 @@ from ..wording import counted
 from .contents import SIGNIFICANCE
 
 
-def headline(padj: pd.Series, group_sizes: Mapping[str, int], fdr: float) -> str:
-    found = int((padj <= fdr).sum())
+def headline(padj: pd.Series, group_sizes: Mapping[str, int], fdr: float, limit: str = "") -> str:
+    """`limit` says why the pathways can only be ranked: a count of zero would then mislead."""
+    found, pathways = int((padj <= fdr).sum()), counted(len(padj), "pathway")
     *first, last = (f"{group} ({size:,})" for group, size in group_sizes.items())
+    groups = f"{', '.join(first)} and {last}"
+    if limit and not found:
+        return f"Ranked {pathways} by the difference in wiring between {groups}. {limit}"
     verb = "is" if 1 in (found, len(padj)) else "are"
     return (
-        f"{found:,} of {counted(len(padj), 'pathway')} {verb} wired differently between "
-        f"{', '.join(first)} and {last}, at a false discovery rate of {100 * fdr:g}%."
+        f"{found:,} of {pathways} {verb} wired differently between {groups}, at a false "
+        f"discovery rate of {100 * fdr:g}%."
     )
 
 

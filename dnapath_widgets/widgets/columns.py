@@ -11,12 +11,13 @@ import pandas as pd
 
 from ..pl.detail import Detail
 from ..pl.text import number
+from ..results import changes, silence
 from ..results.result import Result
 
 # Columns of every method's tables. Any other is the method's own, and is shown as it comes.
 COMMON = re.compile(
     r"(gene|label|assoc|mean)\d*|pathway|score|pvalue|padj|log2fc|de_pvalue|change|before|after"
-    r"|n_genes|n_dc_genes|n_dc_edges|n_permutations"
+    r"|n_genes|n_dc_genes|n_dc_edges|n_permutations|silent_in"
 )
 
 
@@ -58,11 +59,13 @@ def pathway_columns(result: Result) -> list[Column]:
     rewired = Column("n_dc_genes", "Rewired", "Genes whose links differ significantly.")
     edges = Column("n_dc_edges", "Sig. edges", "Edges that differ significantly.")
     fdr = Column("padj", "FDR", "The false discovery rate: the p-value adjusted for all pathways.")
+    silent = Column("n_silent_genes", "Silent", silence.MEANINGS["n_silent_genes"])
     return [
         _PATHWAY,
         Column("n_genes", "Genes", "How many of its genes were measured and tested."),
         *([rewired] if "gene" in levels else []),
         *([edges] if "edge" in levels else []),
+        *([silent] if silent.name in result.blocks.pathways else []),
         Column("score", "Score", "How much the groups' networks differ, over all of its edges."),
         _pvalue("pathways"),
         fdr,
@@ -77,6 +80,7 @@ def gene_columns(detail: Detail) -> list[Column]:
         *_tests(detail.result, "gene"),
         Column("log2fc", "log2 FC", f"The log2 fold change in expression: {second} over {first}."),
         _DE_PVALUE,
+        *_silent_in(detail.genes),
         *_own(detail.result, "gene", detail.genes),
     ]
 
@@ -96,6 +100,7 @@ def summary_columns(result: Result) -> list[Column]:
         *(tests if "gene" in result.legend.levels else []),
         Column("log2fc", "log2 FC", f"The log2 fold change in expression: {ratio}."),
         _DE_PVALUE,
+        *_silent_in(result.blocks.measured),
     ]
 
 
@@ -126,7 +131,7 @@ def _edge_numbers(detail: Detail) -> list[Column]:
 
 def edge_columns(detail: Detail) -> list[Column]:
     first, second = detail.pair
-    change = f"What happens from {first} to {second}. It describes, and is no test."
+    change = f"What happens from {first} to {second}. {changes.RULE}"
     return [
         Column("label1", "Gene 1", "One gene of the pair.", "name"),
         Column("label2", "Gene 2", "The other gene of the pair.", "name"),
@@ -134,6 +139,11 @@ def edge_columns(detail: Detail) -> list[Column]:
         Column("change", "Change", change, "word"),
         *_own(detail.result, "edge", detail.edges),
     ]
+
+
+def _silent_in(genes: pd.DataFrame) -> list[Column]:
+    column = Column("silent_in", "Silent in", silence.MEANINGS["silent_in"], "word")
+    return [column] if column.name in genes and any(genes[column.name]) else []
 
 
 def _pvalue(others: str) -> Column:

@@ -9,7 +9,7 @@ from threading import Thread
 
 import traitlets as t
 
-from ..results.result import Result
+from ..results.result import Result, write
 from .assets import script, stylesheet
 from .code import script_of
 from .sending import Sender
@@ -54,7 +54,7 @@ class Export(Sender):
         return self.hand_over(request, name, suffix, writers.get(suffix, result.export))
 
     def _save(self, result: Result, path: Path) -> None:
-        result.save(path)
+        write(result, path)  # A failure must leave no copy of a visitor's data on the server.
         if result is self.state.result:
             self.unsaved = False
 

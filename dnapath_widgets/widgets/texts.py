@@ -18,7 +18,7 @@ class Paragraphs(View):
 
 
 class Summary(Paragraphs):
-    """One sentence that says what was found."""
+    """The headline, which says what was found."""
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "dp-summary")

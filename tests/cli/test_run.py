@@ -1,6 +1,10 @@
+import errno
+import re
 import subprocess
 import sys
+from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import dnapath_widgets as dw
@@ -83,3 +87,50 @@ def test_slow_libraries_load_only_when_used(code, unwanted):
     )
     assert "numpy" in loaded.stdout.split()
     assert not set(unwanted.split()) & set(loaded.stdout.split())
+
+
+QUICK = "run a=a.csv b=b.csv --pathways sets.gmt --genes-in rows --n-permutations 19 --out"
+
+
+def test_an_exports_ending_gives_that_export(files, capsys):
+    for _ in range(2):
+        assert main([*QUICK.split(), "r.xlsx"]) == 0
+    assert "Exported to r.xlsx" in capsys.readouterr().out
+    assert set(pd.read_excel("r.xlsx", "Pathways", engine="calamine")["pathway"]) == set(PATHWAYS)
+
+
+@pytest.mark.parametrize(
+    ("out", "message"),
+    [
+        ("r.csv", "another format's ending"),
+        ("mine.xlsx", "no earlier export"),
+        ("mine.dnapath", "is no result"),
+        ("r.dnapath", "Permission denied: 'r.dnapath'"),
+        ("r.html", "Permission denied: 'r.html'"),
+    ],
+)
+def test_a_bad_target_is_found_before_the_run(files, capsys, monkeypatch, out, message):
+    def read_only(path, mode="r", *others, real=Path.open, **keywords):
+        if "r" not in mode:
+            raise PermissionError(errno.EACCES, "Permission denied")
+        return real(path, mode, *others, **keywords)
+
+    for name in ("mine.xlsx", "mine.dnapath"):
+        (files / name).write_text("mine")
+    monkeypatch.setattr(Path, "open", read_only)
+    monkeypatch.setattr("dnapath_widgets.analysis.compare.compare", pytest.fail)
+    assert main([*QUICK.split(), out]) == 1
+    assert message in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("name", ["r.dnapath", "r.xlsx"])
+def test_a_run_outlives_its_folder(files, capsys, monkeypatch, name):
+    def compare(*arguments, real=dw.compare, **keywords):
+        (files / "out").rmdir()
+        return real(*arguments, **keywords)
+
+    (files / "out").mkdir()
+    monkeypatch.setattr("dnapath_widgets.analysis.compare.compare", compare)
+    assert main([*QUICK.split(), f"out/{name}"]) == 1
+    printed = capsys.readouterr()
+    assert printed.out.startswith(dw.load(re.search("kept in '(.+?)'", printed.err)[1]).summary())

@@ -104,3 +104,18 @@ def test_a_failed_sample_and_the_sheets_cells_stay_out_of_the_notes(tmp_path):
         assert name in str(result.notes)
         assert name.lower() not in str(about(result)).lower()
     assert "Read 1 label of [withheld]." in about(result)["Notes"]
+
+
+def test_the_methods_tell_of_preparations_and_keep_a_mappings_path_private():
+    contents = results.planted()._contents
+    options = {"centre_samples": True, "independent": True, "mapping": "/home/ng/ids.tsv"}
+    options["edge_sets"] = {"Kinases": [["g00", "g01"]] * 9000}
+    older = {name: value for name, value in contents.parameters.items() if name not in options}
+    text, without = (
+        str(about(dw.Result(replace(contents, parameters=parameters))))
+        for parameters in (older | options, older)
+    )
+    for phrase in ("overall level", "independent of", "supplied table", "edge_sets = 'Kinases'"):
+        assert phrase in text
+        assert phrase not in without
+    assert "ids.tsv" not in text

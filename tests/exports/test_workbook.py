@@ -89,7 +89,8 @@ def test_infinite_values_are_written_out(tmp_path):
 
 
 def test_text_too_long_for_a_cell_is_refused_and_the_old_file_kept(tmp_path):
-    (tmp_path / "out.xlsx").write_text("old")
+    cases.awkward().export(tmp_path / "out.xlsx")
+    old = (tmp_path / "out.xlsx").read_bytes()
     with pytest.raises(dw.InputError, match="32,767 characters"):
         sheets(cases.with_edges(cases.by_method("dnapath"), remark="x" * 32_768), tmp_path)
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    assert [file.read_bytes() for file in tmp_path.iterdir()] == [old]

@@ -39,9 +39,9 @@ def test_a_strong_negative_association_counts_as_strong():
     assert graph_of(results.compare(data, results.PATHWAYS)).links[0].group == "left"
 
 
-def test_an_edge_that_changes_in_size_and_sign_is_described_by_both():
+def test_an_edge_that_changes_in_size_and_sign_is_flipped():
     result = cases.with_edges(results.planted(), assoc1=0.11, assoc2=-0.27)
-    assert "stronger, with the opposite sign" in graph_of(result).links[0].description
+    assert "g01: flipped" in graph_of(result).links[0].description
 
 
 def test_rewired_genes_are_those_of_the_result():

@@ -113,7 +113,7 @@ def test_under_a_cut_off_colour_is_the_sign_and_dashes_a_change_of_direction():
     (graph,) = network_panels(pathway_detail(result, "Planted"))
     drawn = {link.genes: (link.group, link.dashed) for link in graph.links}
     assert drawn == {
-        (row.gene1, row.gene2): ("left" if row.score > 0 else "right", row.assoc1 * row.assoc2 < 0)
+        (row.gene1, row.gene2): ("left" if row.score > 0 else "right", row.change == "flipped")
         for row in result.edges("Planted").query("abs(score) > 2").itertuples()
     }
     assert {group for group, _ in drawn.values()} == {"left", "right"}

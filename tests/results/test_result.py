@@ -104,7 +104,8 @@ def test_unknown_names(result, ask, message):
     ("before", "after", "change"),
     [
         (0.4, -0.2, "flipped"),
-        (0.4, -0.19, "weaker"),
+        (0.4, -0.19, "flipped"),
+        (0.4, -0.11, "flipped"),
         (0.4, 0.1, "weaker"),
         (0.4, -0.09, "lost"),
         (0.0, -0.3, "gained"),

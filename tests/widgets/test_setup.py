@@ -44,6 +44,13 @@ def test_the_match_count_and_the_time_come_before_the_run(setup):
     assert setup.runner.estimate.startswith("about ")
 
 
+def test_a_design_that_can_only_rank_is_told_so_before_the_run(setup):
+    assert (problem(setup), setup.runner.caution) == ("", "")
+    setup.options.controls["max_permutations"].value = "9"
+    assert problem(setup) == ""
+    assert "can only rank pathways: none can pass" in setup.runner.caution
+
+
 def test_groups_come_with_their_sizes_and_tiny_ones_are_not_ticked(setup):
     setup.data.menu.value = "Example: leukaemia"
     assert [label for label, _ in setup.groups.column.options][:4] == [

@@ -29,7 +29,7 @@ function symbol(name, [cx, cy], r) {
 
 function legendLine({ mark, text, help }, colour = "currentColor") {
   const attributes = { class: `key ${mark}`, color: colour, viewBox: "0 0 18 12" };
-  const isLine = mark === "pale" || mark === "dashed";
+  const isLine = ["pale", "dashed", "dotted"].includes(mark);
   const drawn = isLine ? shape("path", { d: "M0 6h18" }) : symbol(mark, [11, 6], 5);
   return html("li", { title: help }, mark && shape("svg", attributes, drawn), text);
 }
@@ -94,7 +94,7 @@ class Network {
 
     const lines = links.map((link) => {
       const d = `M${spots.get(link.genes[0])}L${spots.get(link.genes[1])}`;
-      const flags = { link: true, pale: !link.significant, dashed: link.dashed };
+      const flags = { link: true, pale: !link.significant, dashed: link.dashed, dotted: link.dotted };
       return mark(
         link,
         { ...flags, chosen: sameEdge(edge, link.genes), faded: this.isDrawn && !isNear(link) },

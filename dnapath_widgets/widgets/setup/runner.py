@@ -9,7 +9,9 @@ from typing import Any
 
 import traitlets as t
 
+from ...analysis.memory import affordable_threads
 from ...analysis.plan import Plan
+from ...results.resolution import ranking_note, smallest_pvalue
 from ...wording import counted, roughly
 from ..assets import script, stylesheet
 from ..parts import View
@@ -29,6 +31,8 @@ class Runner(View):
     ----------
     outlook, estimate
         How many pathways the set-up would test, and in what time.
+    caution
+        That the design can only rank the pathways, or an empty string.
     problem
         Why the set-up cannot run, or an empty string.
     waiting
@@ -40,11 +44,21 @@ class Runner(View):
     _esm = script("runner")
     _css = stylesheet("setup")
     actions = ("run", "cancel")
-    late = ("running", "progress", "outlook", "estimate", "problem", "waiting", "outcome")
+    late = (
+        "running",
+        "progress",
+        "outlook",
+        "caution",
+        "estimate",
+        "problem",
+        "waiting",
+        "outcome",
+    )
 
     running = t.Bool(False).tag(sync=True)
     progress = t.Float(0).tag(sync=True)
     outlook = t.Unicode().tag(sync=True)
+    caution = t.Unicode().tag(sync=True)
     estimate = t.Unicode().tag(sync=True)
     problem = t.Unicode().tag(sync=True)
     waiting = t.Bool(False).tag(sync=True)
@@ -67,9 +81,8 @@ class Runner(View):
         """Find out in the background what the set-up would do, and drop earlier checks."""
         self._outdated.set()
         self._outdated = Event()
-        self._announce(
-            self._outdated, outlook="Checking…", estimate="", problem="", outcome="", waiting=False
-        )
+        blank = dict.fromkeys(("caution", "estimate", "problem", "outcome"), "")
+        self._announce(self._outdated, outlook="Checking…", waiting=False, **blank)
         return self._checker.submit(self._check, self._outdated)
 
     def run(self) -> Thread | None:
@@ -104,12 +117,13 @@ class Runner(View):
             with self.state.reading():
                 job = self._job()
             prepared = job.plan()
+            affordable_threads(map(len, prepared.members.values()), len(prepared.cohort.groups))
         except NotReadyError as error:
             self._announce(outdated, outlook=str(error), waiting=True)
         except Exception as error:
             self._announce(outdated, outlook="", problem=in_plain_words(error))
         else:
-            self._announce(outdated, outlook=_outlook(prepared))
+            self._announce(outdated, outlook=_outlook(prepared), caution=_caution(prepared))
             with suppress(RuntimeError):  # It was closed in the meantime.
                 n_jobs = job.keywords.get("n_jobs")
                 self._estimator.submit(self._estimate, prepared, n_jobs, outdated)
@@ -165,6 +179,12 @@ class Runner(View):
         self._outdated.set()
         self._checker.shutdown(wait=False)
         self._estimator.shutdown(wait=False)
+
+
+def _caution(prepared: Plan) -> str:
+    most = prepared.settings.shared["max_permutations"]
+    smallest = smallest_pvalue(prepared.relabellings().n_splits, most)
+    return ranking_note(smallest, len(prepared.members))
 
 
 def _outlook(prepared: Plan) -> str:

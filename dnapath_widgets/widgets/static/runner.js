@@ -7,8 +7,14 @@ function render({ model, el }) {
   const cancel = element("button", { onclick: once("cancel") }, "Cancel");
   const bar = element("progress", { max: 1, "aria-label": "Progress of the run" });
   const status = element("p", { role: "status" });
+  const caution = element("p", { class: "dp-caution", role: "status" });
   const aside = element("span");
-  el.replaceChildren(status, element("div", {}, run, cancel, bar, aside));
+  el.replaceChildren(status, caution, element("div", {}, run, cancel, bar, aside));
+
+  follow(model, ["caution"], () => {
+    caution.textContent = model.get("caution");
+    caution.hidden = !caution.textContent;
+  });
 
   follow(model, TRAITS, () => {
     const [running, progress, outlook, estimate, problem, outcome, waiting] = TRAITS.map((name) =>
