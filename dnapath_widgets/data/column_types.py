@@ -105,6 +105,8 @@ def _typed_column(cells: pd.Series, notes: list[str]) -> pd.Series:
 
 
 def _is_code(heading: object, levels: Collection[str]) -> bool:
+    if announces(heading, "amount") and len(levels) > _MOST_CODES:
+        return False
     named = any(announces(heading, role) for role in ("identifier", "subject"))
     named = (named and not announces(heading, "row numbers")) or heading == SHEET_ROW
     return named or any(re.match(r"0\d|\d{16}", level) for level in levels)
@@ -116,7 +118,7 @@ def _are_measurements(texts: pd.Series) -> bool:
     if len(uses) <= max(3, min(_MOST_CODES, len(texts) / _SAMPLES_PER_CODE)):
         return False
     numbering = set(uses) <= set(map(str, range(len(uses) + 1)))
-    return not (numbering and len(texts) >= 2 * len(uses))
+    return not (numbering and len(texts) >= 2 * len(uses)) or announces(texts.name, "amount")
 
 
 def _as_numbers(texts: pd.Series, notes: list[str]) -> pd.Series | None:

@@ -31,6 +31,7 @@ _RUN = (
     r"|(fastq|fq|bam|count)?(file|path)?(name)?s?[12]?|(total|mapped)?reads?[12]?|r[12]|unit"
 )
 _ROLES = {
+    "amount": re.compile(r"age(at\w+|in\w+)?|bmi|weight|\w*(days|weeks|months|years)\w*"),
     "subject": re.compile(_SUBJECT),
     "specimen": re.compile(r"(bio)?(sample|specimen)(id|name|no|number)?|origident"),
     "lane": re.compile(r"(seq|sequencing)?lanes?(id|no|number)?"),

@@ -36,9 +36,9 @@ class _Link:
 
     @property
     def is_row_number(self) -> bool:
-        cells = self.sheet.cells[self.column].tolist()
         if announces(self.column, "row numbers"):
-            return all(map(str.isdecimal, cells))
+            return all(map(str.isdecimal, filter(None, self.entries)))
+        cells = self.sheet.cells[self.column].tolist()
         counts = cells == [str(number + 1) for number in range(len(cells))]
         return counts and not (announces(self.column, "identifier") or self.names_samples)
 
@@ -148,30 +148,35 @@ def _best_link(links: list[_Link], names: list[str]) -> _Link:
     """Take the column that names the most samples, or ask if another joins them differently."""
     links = sorted(links, key=lambda link: link.strength, reverse=True)
     links = [link for link in links if link.strength[0] >= links[0].strength[0] / 2]
-    if any(link.names_samples for link in links):
-        links = [link for link in links if not link.is_row_number]
+    keys = [link for link in links if not link.is_row_number]
+    # Patients' numbers may only happen to match, so they must name as many samples as any column.
+    complete = [link.column for link in keys if link.strength[0] == links[0].strength[0]]
+    if any(link.names_samples for link in keys) or any(
+        announces(column, role) for column in complete for role in ("sample", "subject")
+    ):
+        links = keys
     best, *others = links
     for rival in others:
         if not (best.is_row_number or rival.strength[0] >= _RIVAL_SHARE * best.strength[0]):
             continue
         if rival.sheet is best.sheet:
             if rival.sheet.cells[rival.column].replace("", None).dropna().is_unique:
-                keys = f"The columns '{best.column}' and '{rival.column}' of {best.sheet.name}"
-                _require_agreement(best, rival, names, keys, "sample_column")
+                both = f"The columns '{best.column}' and '{rival.column}' of {best.sheet.name}"
+                _require_agreement(best, rival, names, both, "sample_column")
         elif rival.sheet.name != best.sheet.name:
-            keys = f"{best.sheet.name} and {rival.sheet.name}"
-            _require_agreement(best, rival, names, keys, "samples_sheet")
+            both = f"{best.sheet.name} and {rival.sheet.name}"
+            _require_agreement(best, rival, names, both, "samples_sheet")
     return best
 
 
-def _require_agreement(one: _Link, other: _Link, names: list[str], keys: str, keyword: str) -> None:
+def _require_agreement(one: _Link, other: _Link, names: list[str], both: str, keyword: str) -> None:
     first, second = one.rows(), other.rows()
     shared = [c for c in first if c in second and not announces(c, "row numbers")]
     first, second = first[shared], second[shared]
     differ = ((first != second) & first.notna() & second.notna()).any(axis=1)
     if differ.any():
         raise InputError(
-            f"{keys} both name the samples, and disagree about "
+            f"{both} both name the samples, and disagree about "
             f"{listed(pd.Index(names)[differ], 4)}. Say which to use, with {keyword}."
         )
 

@@ -61,7 +61,7 @@ def _normalised(name: str) -> str:
 
 
 def _without_zeros(name: str) -> str:
-    return re.sub(r"(?<!\d)0+(?=\d)", "", _normalised(name))
+    return re.sub(r"(?<!\d)0+(?=\d)", "", _normalised(re.sub(r"^(\d+)\.0$", r"\1", name)))
 
 
 def _letters_and_numbers(name: str) -> str:

@@ -106,6 +106,12 @@ def test_measurements_in_text_are_numbers(cell, value, dtype):
     np.testing.assert_equal(read([cell, *AGES], dtype=dtype).tolist(), [value, *map(int, AGES)])
 
 
+@pytest.mark.parametrize("style", ["{}", "{:02}"])
+def test_childrens_ages_are_no_codes(style):
+    ages = [*range(1, 18)] * 3
+    assert read([*map(style.format, ages)], "covariates", name="age").tolist() == ages
+
+
 def test_codes_are_no_measurements():
     assert read(range(30), "covariates", "category").dtype == "category"
     subjects = [f"1.{number}" for number in range(1, 21)]

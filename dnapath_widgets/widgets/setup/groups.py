@@ -6,7 +6,8 @@ import ipywidgets as w
 import pandas as pd
 
 from ...analysis.annotations import look_up
-from ...analysis.cohort import MAX_GROUPS, MIN_GROUP_SIZE
+from ...analysis.cohort import MAX_GROUPS
+from ...analysis.covariates import MIN_GROUP_SIZE
 from ...data.labels import as_text
 from ...errors import InputError
 from ...pl.colours import group_colours

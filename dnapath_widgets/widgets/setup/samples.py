@@ -39,6 +39,6 @@ def numbers_code(column: pd.Series) -> str:
     if column.dtype.kind in "fiu":
         return code
     written, numbers = column.astype(str), tidy(column)
-    odd = pd.to_numeric(written, errors="coerce") != numbers
+    odd = written.notna() & (pd.to_numeric(written, errors="coerce") != numbers)
     plain = dict(sorted(zip(written[odd], numbers[odd].astype(str), strict=True)))
     return f"{code}.astype(str).replace({as_code(plain)}).astype(float)"
