@@ -1,24 +1,30 @@
 """Several platforms, such as microRNA, mRNA and protein, measured on the same samples."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import reduce
 from typing import TYPE_CHECKING, Any, TypeAlias
 
+import numpy as np
 import pandas as pd
 
-from ..data.dataset import pack, unpack
+from ..data.dataset import Dataset, pack, unpack
+from ..data.gaps import note_left_out
 from ..data.labels import as_text
 from ..data.values import prepare_values
 from ..errors import InputError
+from ..methods import METHODS
 from ..methods.chain import Chain
 from ..results.result import Result
-from ..wording import counted, listed
+from ..wording import listed
 from .annotations import Columns
+from .cohort import choose_cohort
 from .compare import carry_out
+from .options import CENTRE_SAMPLES, IMPUTE, SCALE
 from .plan import Plan, plan
 from .progress import Hook
+from .roles import settle_roles
 from .selection import LARGEST_NETWORK
 
 if TYPE_CHECKING:
@@ -29,6 +35,7 @@ Platforms: TypeAlias = Mapping[str, "AnnData | pd.DataFrame"]
 _SEPARATOR = "||"
 _LEAST_FEATURES = 2
 _USUAL_METHOD = "dingo"
+_ROLES = ("groupby", "covariates", "paired_by", "strata")
 
 
 def stack_platforms(
@@ -48,6 +55,18 @@ def stack_platforms(
     >>> stacked.n_obs, list(stacked.var_names)
     (80, ['DNA||SYK', 'RNA||SYK'])
     """
+    datasets, scales = _unpacked(platforms, scale)
+    logged = {
+        name: _logged(name, dataset, scale=scales[name], impute=impute)
+        for name, dataset in datasets.items()
+    }
+    everyone = [dataset.samples.index for dataset in datasets.values()]
+    return _side_by_side(logged, *_shared_samples(logged, everyone))
+
+
+def _unpacked(
+    platforms: Platforms, scale: str | Mapping[str, str]
+) -> tuple[dict[str, Dataset], dict[str, str]]:
     named = isinstance(platforms, Mapping) and all(isinstance(name, str) for name in platforms)
     if not named or len(platforms) < 2:
         raise InputError(
@@ -60,26 +79,30 @@ def stack_platforms(
             f"scale names {listed(unknown)}, but the platforms are {listed(platforms)}."
         )
     datasets = {name: unpack(data) for name, data in platforms.items()}
-    tables, features, notes = [], [], []
-    for name, dataset in datasets.items():
-        values, done = prepare_values(dataset.values, scale=scales.get(name, "auto"), impute=impute)
-        symbols = values.columns.to_series()
-        if dataset.symbols is not None:
-            symbols.update(dataset.symbols)
-        tables.append(values.add_prefix(name + _SEPARATOR))
-        features.append(pd.DataFrame({"platform": name, "symbol": symbols}))
-        notes += [f"{name}: {note}" for note in (*dataset.notes, *done)]
+    return datasets, {name: scales.get(name, SCALE.default) for name in platforms}
 
-    stacked = pd.concat(tables, axis=1, join="inner")
-    if stacked.empty:
+
+def _logged(name: str, dataset: Dataset, **options: Any) -> Dataset:
+    try:
+        values, notes = prepare_values(dataset.values, **options)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return replace(dataset, values=values, notes=(*dataset.notes, *notes))
+
+
+def _shared_samples(
+    datasets: Mapping[str, Dataset], everyone: Iterable[pd.Index]
+) -> tuple[pd.DataFrame, list[str]]:
+    """Return the annotations of the samples that are on every platform, and notes."""
+    first, *others = (dataset.values.index for dataset in datasets.values())
+    shared = first[np.all([first.isin(names) for names in others], axis=0)]
+    if shared.empty:
         found = "; ".join(f"{name} has {listed(d.values.index, 2)}" for name, d in datasets.items())
         raise InputError(f"No sample is on every platform: {found}. Name the samples alike.")
-    everyone = reduce(pd.Index.union, (dataset.samples.index for dataset in datasets.values()))
-    if len(lost := everyone.difference(stacked.index)):
-        notes.append(
-            f"Left out {counted(len(lost), 'sample')} missing from a platform: {listed(lost)}."
-        )
-    annotations = {name: dataset.samples.loc[stacked.index] for name, dataset in datasets.items()}
+    notes: list[str] = []
+    lost = reduce(pd.Index.union, everyone).difference(shared)
+    note_left_out(notes, lost, "sample", "missing from a platform")
+    annotations = {name: dataset.samples.loc[shared] for name, dataset in datasets.items()}
     if disputed := _disputed(annotations.values()):
         for name, table in annotations.items():
             annotations[name] = table.rename(
@@ -89,8 +112,21 @@ def stack_platforms(
             f"The platforms disagree on the samples' {listed(disputed)}, so each keeps its own, "
             f"named 'platform{_SEPARATOR}column'."
         )
-    samples = reduce(pd.DataFrame.combine_first, annotations.values())
-    return pack(stacked, samples, pd.concat(features), notes)
+    return reduce(pd.DataFrame.combine_first, annotations.values()), notes
+
+
+def _side_by_side(
+    datasets: Mapping[str, Dataset], samples: pd.DataFrame, notes: Iterable[str]
+) -> "AnnData":
+    tables, features, own_notes = [], [], []
+    for name, dataset in datasets.items():
+        symbols = dataset.values.columns.to_series()
+        if dataset.symbols is not None:
+            symbols.update(dataset.symbols)
+        tables.append(dataset.values.reindex(samples.index).add_prefix(name + _SEPARATOR))
+        features.append(pd.DataFrame({"platform": name, "symbol": symbols}))
+        own_notes += [f"{name}: {note}" for note in dataset.notes]
+    return pack(pd.concat(tables, axis=1), samples, pd.concat(features), [*own_notes, *notes])
 
 
 def _disputed(annotations: Iterable[pd.DataFrame]) -> list[str]:
@@ -128,7 +164,8 @@ def compare_platforms(
     scale
         As in `compare`, for all platforms or by platform.
     method, impute, n_jobs, executor, progress, **keywords
-        As in `compare`.
+        As in `compare`. Each platform's values are prepared on their own, with ``centre_samples``
+        too, on the samples that are compared.
 
     Examples
     --------
@@ -158,10 +195,17 @@ def plan_platforms(
     method: str = _USUAL_METHOD,
     scale: str | Mapping[str, str] = "auto",
     impute: bool = False,
+    centre_samples: bool = False,
     **keywords: Any,
 ) -> Plan:
     """Check and prepare `compare_platforms`."""
-    data = stack_platforms(platforms, scale=scale, impute=impute)
+    options = {
+        "impute": IMPUTE.check(impute),
+        "centre_samples": CENTRE_SAMPLES.check(centre_samples),
+    }
+    datasets, scales = _unpacked(platforms, scale)
+    roles = {role: keywords.pop(role, None) for role in _ROLES}
+    data, roles = _stack_compared(datasets, scales, roles, keywords.get("groups"), method, options)
     owners = data.var["platform"]
     networks = (
         {" → ".join(platforms): owners.index}
@@ -169,15 +213,48 @@ def plan_platforms(
         else {name: owners.index[owners == name] for name in platforms}
     )
     limits = {"min_genes": _LEAST_FEATURES, "max_genes": LARGEST_NETWORK, "min_coverage": 0}
-    keywords = {**limits, **keywords}
+    keywords = {**limits, **keywords, **roles}
     prepared = plan(data, networks, method=method, scale="log", **keywords)
     parameters = prepared.cohort.parameters | {"platforms": list(platforms), "chain": bool(chain)}
+    given = options | {"scale": scales if isinstance(scale, Mapping) else scale}
     prepared = replace(
         prepared,
+        settings=replace(prepared.settings, shared=prepared.settings.shared | given),
         cohort=replace(prepared.cohort, parameters=parameters),
         platforms=owners[prepared.symbols.index],
     )
     return _chained(prepared, list(platforms)) if chain else prepared
+
+
+def _stack_compared(
+    datasets: dict[str, Dataset],
+    scales: dict[str, str],
+    roles: dict[str, Any],
+    groups: Sequence[Any] | None,
+    method: str,
+    options: dict[str, Any],
+) -> "tuple[AnnData, dict[str, Any]]":
+    """Prepare each platform on the compared samples. The others stay as rows without values."""
+    samples, notes = _shared_samples(datasets, (d.samples.index for d in datasets.values()))
+    continuous = METHODS.find(method).takes_continuous
+    logged, dropped = {}, pd.Index([], dtype=str)
+    for name, dataset in datasets.items():
+        shared = Dataset(dataset.values.loc[samples.index], samples)
+        shared, columns = settle_roles(shared, roles, groups, scales[name])
+        notes += shared.notes
+        cohort = choose_cohort(
+            shared.samples, groups=groups, allow_continuous=continuous, **columns
+        )
+        logged[name] = _logged(
+            name,
+            replace(dataset, values=shared.values.loc[cohort.names]),
+            scale=scales[name],
+            groups=cohort.membership.idxmax(axis=1),
+            covariates=cohort.covariates,
+            **options,
+        )
+        dropped = dropped.union(cohort.names.difference(logged[name].values.index))
+    return _side_by_side(logged, shared.samples.drop(dropped), dict.fromkeys(notes)), columns
 
 
 def _chained(prepared: Plan, names: list[str]) -> Plan:

@@ -120,3 +120,39 @@ def test_runs_with_its_defaults_and_says_how_long_first(study, capsys):
     assert capsys.readouterr().err.startswith("This will take about ")
     assert result.parameters["platforms"] == ["miRNA", "RNA", "protein"]
     assert result.pathways["n_genes"].tolist() == [12]
+
+
+def test_parameters_record_the_scale_that_was_given(study, tmp_path):
+    platforms = {name: np.rint(2 ** (table + 8)) for name, table in study[0].items()}
+    quick = QUICK | {"groupby": study[1], "method": "dnapath"}
+    for given, recorded in [
+        ("auto", "auto"),
+        ("counts", "counts"),
+        ({"RNA": "counts"}, {"miRNA": "auto", "RNA": "counts", "protein": "auto"}),
+    ]:
+        result = dw.compare_platforms(platforms, **quick | {"scale": given}, impute=True)
+        result.save(path := tmp_path / "r.dnapath")
+        parameters = dw.load(path).parameters
+        assert (parameters["scale"], parameters["impute"]) == (recorded, True)
+
+
+def test_each_platform_is_checked_on_the_compared_samples(study):
+    groups, logs = study[1], study[0]["RNA"] + 8
+    mixed = pd.concat([2 ** logs[:1], logs[1:]]).mul(np.linspace(1, 1.2, 4))
+    platforms = {"miRNA": study[0]["miRNA"], "RNA": mixed}
+    quick = QUICK | {"scale": "auto", "method": "dnapath"}
+    with pytest.raises(dw.InputError, match=f"RNA: .* linear in '{logs.index[0]}'"):
+        dw.compare_platforms(platforms, groupby=groups, **quick)
+    result = dw.compare_platforms(platforms, groupby=groups[1:], **quick)
+    assert sum(result.group_sizes.values()) == 59
+    assert any("1 sample with no group label" in note for note in result.notes)
+
+
+def test_each_platform_is_centred_on_its_own(study):
+    platforms, groups = study
+    offsets = np.random.default_rng(0).normal(size=(60, 1))
+    moved = platforms | {"RNA": platforms["RNA"] + offsets}
+    quick = QUICK | {"groupby": groups, "method": "dnapath", "centre_samples": True}
+    first, second = (dw.compare_platforms(data, **quick) for data in (platforms, moved))
+    np.testing.assert_allclose(first.pathways["score"], second.pathways["score"])
+    assert first.parameters["centre_samples"] is True

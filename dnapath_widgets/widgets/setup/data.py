@@ -127,7 +127,8 @@ class Platforms(Source):
                 name: make(f"platform{place}", read_expression, files[name], **sheets)
                 for name, place in places.items()
             }
-            return make("data", stack_platforms, read)
+            # Only the samples are taken from it, so no question of scale may stop it here.
+            return make("data", stack_platforms, read, scale="log", impute=True)
 
         return work
 

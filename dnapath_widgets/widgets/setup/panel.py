@@ -3,14 +3,16 @@
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
-from ...analysis.options import IMPUTE, N_JOBS, SCALE, SHARED_OPTIONS
+from ...analysis.options import CENTRE_SAMPLES, IMPUTE, N_JOBS, SCALE, SHARED_OPTIONS
 from ...analysis.plan import Plan
+from ...analysis.platforms import stack_platforms
 from ...errors import InputError
 from ..parts import Group, box, show
 from ..preview import Preview
-from ..recipes import Recipe
+from ..recipes import Recipe, values_of
 from ..state import State
 from .controls import Section, fold, on_value
 from .data import DataSection, OwnData
@@ -61,6 +63,7 @@ class Setup(Group):
         self.options = OptionSection([*SHARED_OPTIONS, N_JOBS])
         self.runner = Runner(state, self.job, self._preview)
         self._previewer = Previewer()
+        self._stacked = lru_cache(maxsize=1)(_stacked)
         self._chosen: Recipe | InputError = NotReadyError()
 
         self._rare: dict[str, list[Section]] = {
@@ -94,8 +97,8 @@ class Setup(Group):
         else:
             job = pathway_job(data, self.pathways.keywords()["pathways"], keywords)
         if self.groups.column.value is self.groups.survival:
-            scale = keywords.get("scale", SCALE.default)
-            return replace(job, cox_models=self.groups.survival.cox_models(data, scale))
+            data, options = self._values(data)
+            return replace(job, cox_models=self.groups.survival.cox_models(data, options["scale"]))
         return job
 
     def _check(self, _: object = None) -> None:
@@ -130,15 +133,29 @@ class Setup(Group):
             self.own_options.offer(self.network.options)
             self._check()
 
+    def _values(self, data: Recipe) -> tuple[Recipe, dict[str, Any]]:
+        """Return the data as one table, and the options that bring it to a log scale."""
+        controls = self.options.controls
+        options = {o.name: controls[o.name].value for o in (SCALE, IMPUTE, CENTRE_SAMPLES)}
+        if self.data.source is not self.data.platforms:
+            return data, options
+        stacked = self._stacked(self.data.recipe, data, options["scale"], options["impute"])
+        return stacked, {"scale": "log"}
+
     def _preview(self, plan: Plan | None) -> Preview | None:
         if not isinstance(data := self._chosen, Recipe):
             return None
-        options = {
-            option.name: self.options.controls[option.name].value for option in (SCALE, IMPUTE)
-        }
-        if self.data.source is self.data.platforms:
-            options["scale"] = "log"
+        try:
+            data, options = self._values(data)
+        except InputError:  # The check of the set-up reports it.
+            return None
         if plan is None:
             return self._previewer.describe(data, self.groups.labels, self.groups.chosen, options)
         labels = plan.cohort.table()["group"]
         return self._previewer.describe(data, labels, plan.cohort.groups, options, plan.notes)
+
+
+def _stacked(whole: Recipe, kept: Recipe, scale: str, impute: bool) -> Recipe:
+    """Log each of the platforms that make up `whole`, and keep the samples of `kept`."""
+    data = stack_platforms(*values_of(whole.inputs), scale=scale, impute=impute)
+    return replace(kept, value=data[data.obs_names.isin(kept.value.obs_names)])
