@@ -1,7 +1,7 @@
 """Which pathways are tested, on which genes, and why the others are not."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..core.design import Integers
-from ..data.values import why_few_genes
+from ..data.values import genes_left_out
 from ..errors import InputError
 from ..wording import counted, listed
 
@@ -37,7 +37,7 @@ def select_pathways(
     max_genes: int | None,
     min_coverage: float,
     estimable: int | None,
-    notes: Iterable[str] = (),
+    notes: Sequence[str] = (),
 ) -> Selection:
     """`notes` say which genes were left out before, which may be why no pathway has enough."""
     members, reasons, causes = {}, {}, Counter[str]()
@@ -66,11 +66,14 @@ def select_pathways(
         starved = any(
             len(listed_genes[name]) >= min_genes and name not in oversized for name in matched
         )
-        if starved and (cause := why_few_genes(notes, len(varying))):
-            raise InputError(f"No pathway has enough genes left to test. {cause}")
+        n_lost, losses = genes_left_out(notes) if starved else (0, "")
+        if n_lost > len(varying):
+            raise InputError(
+                f"No pathway has enough genes to test, as only {len(varying):,} are left. {losses}"
+            )
         raise InputError(
             f"No pathway is left to test. Counting the genes that are measured and vary, there "
-            f"are {why or 'none'}. Change that setting, or choose other pathways."
+            f"are {why or 'none'}. Change that setting, or choose other pathways. {losses}".strip()
         )
     largest = max(members, key=lambda name: len(members[name]))
     if len(members[largest]) > LARGEST_NETWORK:

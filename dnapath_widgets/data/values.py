@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
@@ -17,6 +17,7 @@ from .scale import LARGEST_HIGH_LOG, MIN_COUNT, detect_scale, pseudocount
 from .zeros import zeros_are_missing
 
 SCALES = ("auto", "counts", "linear", "log")
+_NOT_DETECTED = "far below all other values counted as missing: not detected, rather than measured."
 _IF_NOT_COUNTS = (
     "If these are not counts, use scale='linear' or scale='log'; if they are single cells, add "
     "up each donor's cells first."
@@ -66,10 +67,7 @@ def prepare_values(
     )
     if undetected:
         values = values.mask(array == 0)
-        notes.append(
-            f"{counted(int((array == 0).sum()), 'zero')} far below all other values counted as "
-            "missing: not detected, rather than measured."
-        )
+        notes.append(f"{counted(int((array == 0).sum()), 'zero')} {_NOT_DETECTED}")
     complete = bool(np.isfinite(values.to_numpy()).all())
     if not complete:
         values = drop_gaps(values, impute, groups, notes)
@@ -108,14 +106,16 @@ def prepare_values(
     return values, tuple(notes)
 
 
-def why_few_genes(notes: Iterable[str], n_left: int) -> str:
-    """Give the cause and the remedy, if the notes of `prepare_values` show most genes left out."""
+def genes_left_out(notes: Sequence[str]) -> tuple[int, str]:
+    """Read from the notes of `prepare_values` how many genes it left out, and why."""
     losses = [m for note in notes if (m := re.match(r"Left out ([\d,]+) genes? ([^:]+):", note))]
-    if sum(int(loss[1].replace(",", "")) for loss in losses) <= n_left:
-        return ""
-    causes = " and ".join(f"{loss[1]} {loss[2]}" for loss in losses)
-    remedy = f" {_IF_NOT_COUNTS}" * ("counts" in causes)
-    return f"Most genes were left out: {causes}. That leaves {n_left:,}.{remedy}"
+    if not losses:
+        return 0, ""
+    sentences = [note for note in notes if note.endswith(_NOT_DETECTED)]
+    sentences += [f"{loss[0][:-1]}." for loss in losses]
+    if any("counts" in loss[2] for loss in losses):
+        sentences.append(_IF_NOT_COUNTS)
+    return sum(int(loss[1].replace(",", "")) for loss in losses), " ".join(sentences)
 
 
 def _labelled(array: NDArray[np.float64], samples: pd.Index, genes: pd.Index) -> pd.DataFrame:
