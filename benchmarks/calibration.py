@@ -1,6 +1,6 @@
 """Do the p-values hold their level, and what power is left?
 
-python -m benchmarks.calibration [level | power | partial | designs | nested | random] [--datasets N]
+python -m benchmarks.calibration STUDY [--datasets N]
 """
 
 import argparse

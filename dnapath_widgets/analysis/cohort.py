@@ -83,6 +83,22 @@ class Cohort:
         cohort._check_sizes()
         return cohort
 
+    def without_unmatched(self) -> "Cohort":
+        """Leave out the few samples of a stratum that holds no other group, as in a broken pair.
+
+        No permutation moves them, and aligning them by the others' means makes them outliers.
+        """
+        if self.paired or self.continuous is not None or self.design.is_weighted:
+            return self
+        counts = self.membership.groupby(self.design.strata).transform("sum")
+        few = counts.sum(axis=1) < MIN_GROUP_SIZE
+        unmatched = (few & ((counts > 0).sum(axis=1) == 1)).to_numpy()
+        if unmatched.all():
+            return self
+        cohort = self._without(unmatched, "whose stratum holds no other group")
+        cohort._check_sizes()
+        return cohort
+
     def _without(self, dropped: np.ndarray, reason: str) -> "Cohort":
         if not dropped.any():
             return self

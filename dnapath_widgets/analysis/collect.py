@@ -77,7 +77,8 @@ def _explanations(plan: Plan) -> dict[str, dict[str, str]]:
 
 def _pathway_table(plan: Plan, run: Run) -> pd.DataFrame:
     names = list(plan.members)
-    pvalues = np.array([run.pvalue(name) for name in names])
+    tested = "pathway" in plan.settings.method.levels
+    pvalues = np.array([run.pvalue(name) if tested else np.nan for name in names])
     tests = pd.DataFrame(
         {
             "n_genes": [len(plan.members[name]) for name in names],

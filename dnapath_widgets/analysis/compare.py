@@ -173,6 +173,8 @@ def carry_out(
             f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}. "
             "For Dask, pass client.get_executor()."
         )
+    if progress is True and prepared.caution:
+        print(prepared.caution, file=sys.stderr, flush=True)
     if progress is True and prepared.settings.is_slow:
         print(f"This will take {roughly(prepared.seconds(n_jobs))}.", file=sys.stderr, flush=True)
     with progress_hook(progress) as hook:

@@ -1,18 +1,21 @@
 """What a study's covariates are, whether they can be adjusted for, and what that leaves."""
 
 import re
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from ..core.adjustment import Adjustment
 from ..core.design import Design, Floats
-from ..core.regression import explained_shares, residuals, span
+from ..core.regression import explained_shares, residuals, span, within_strata
 from ..errors import InputError
+from ..results.silence import silent_genes
 from ..wording import listed
 
 MIN_GROUP_SIZE = 3
-_NEARLY_CONFOUNDED, _CONFOUNDED = 0.7, 1 - 1e-9
+_UNBALANCED, _NEARLY_CONFOUNDED, _CONFOUNDED = 0.05, 0.7, 1 - 1e-9
 _GENES_LOOKED_AT = 2000
 
 # Whole numbers with this few values, each met several times, are codes such as batch 1, 2, 3.
@@ -26,117 +29,134 @@ _AMOUNT_WORDS = re.compile(
 )
 
 
+@dataclass(frozen=True, eq=False)
 class Covariates:
-    """The covariates of a design, checked.
+    """What is regressed out of a design.
 
     Attributes
     ----------
-    predictors
-        Shape ``(samples, predictors)``, centred and of unit size.
-    design
-        That of the permutation test, whose groups are smaller by what the covariates cost them.
+    table
+        The covariates that the user named, if any.
+    adjustment
+        Its ``design`` is the permutation test's, whose groups are smaller by what this costs them.
     """
 
-    def __init__(
-        self, table: pd.DataFrame, design: Design, groups: tuple[str, ...], values: pd.DataFrame
-    ) -> None:
-        self._table, self._groups, self._given = table, groups, design
-        self.predictors = np.hstack([_encode(column) for _, column in table.items()])
-        self._overlap = explained_shares(design.membership.T, self.predictors)[-1]
-        self._refuse_stand_ins()
+    table: pd.DataFrame
+    design: Design
+    groups: tuple[str, ...]
+    adjustment: Adjustment
 
-        some = values.columns.argsort()[:: values.shape[1] // _GENES_LOOKED_AT + 1]
-        genes = values.to_numpy()[:, some]
-        self._adjustment = Adjustment(design, self.predictors, genes)
-        self._without_strata = False
-        if design.strata.any() and not design.paired:
-            self._try_with_strata(genes)
-        self.design = self._adjustment.design
-        self._refuse_too_many()
+    @cached_property
+    def predictors(self) -> Floats:
+        return _predictors(self.table)
+
+    @cached_property
+    def overlap(self) -> float:
+        """The share of the groups' variation that the covariates explain."""
+        return explained_shares(self.design.membership.T, self.predictors)[-1]
 
     def remove(self, values: Floats) -> Floats:
         """Return the values that are shown: without the covariates' effects in one linear model."""
-        design, predictors = self._given, self.predictors
-        groups = design.membership.T
-        within_groups = residuals(predictors, span(groups))
+        groups = self.design.membership.T
+        within_groups = residuals(self.predictors, span(groups))
         slopes = np.linalg.pinv(within_groups, rcond=1e-9) @ residuals(values, span(groups))
-        effects = (within_groups if self._overlap > _CONFOUNDED else predictors) @ slopes
-        # A gene that is constant in a group would otherwise follow the covariates there.
-        effects[groups @ (design.moments(values)[1] == 0) > 0] = 0
+        effects = (within_groups if self.overlap > _CONFOUNDED else self.predictors) @ slopes
+        # A gene that is silent in a group would otherwise follow the covariates there.
+        effects[groups @ silent_genes(values, self.design.membership) > 0] = 0
         return values - effects
 
-    def rotate(self, shown: Floats) -> Floats:
-        """Return the values that are tested, for the samples of `design`."""
-        return self._adjustment.apply(shown)
-
     def notes(self) -> list[str]:
-        kinds = [f"'{name}' ({_kind(column)})" for name, column in self._table.items()]
-        kinds += ["the strata"] * self._without_strata
-        notes = [f"Regressed out {', '.join(kinds)}. {self._worth()}"]
-        names = listed(self._table.columns)
-        if self._overlap > _CONFOUNDED:
+        notes, names = [f"Regressed out {self._kinds()}. {self._worth()}"], listed(self.table)
+        if self.overlap > _CONFOUNDED:
             notes.append(
                 f"The groups can be told from {names} alone. Fold changes are not adjusted and "
                 "have no p-values, and a batch that changes correlations would pass for rewiring."
             )
-        elif self._overlap > _NEARLY_CONFOUNDED:
+        elif self.overlap > _NEARLY_CONFOUNDED:
             notes.append(
-                f"The groups nearly coincide with {names} ({self._overlap:.0%} of their "
+                f"The groups nearly coincide with {names} ({self.overlap:.0%} of their "
                 "variation), so the fold changes are uncertain."
             )
         return notes
 
-    def _try_with_strata(self, genes: Floats) -> None:
-        """Regress out large strata too, or each group's slopes would take up part of their effect.
+    def require_enough_samples(self) -> None:
+        if _sizes(self.adjustment).min() < MIN_GROUP_SIZE - 1e-9:
+            raise InputError(
+                f"{self.design.n_samples} samples are too few to adjust for {self._kinds()}. "
+                f"{self._worth()} Each group needs {MIN_GROUP_SIZE}. Use fewer covariates or merge "
+                "their rare levels; give subjects as paired_by, and matched sets as strata."
+            )
 
-        Small ones, such as matched sets, would leave too little, and their effects average out.
-        """
-        strata = _encode(pd.Series(self._given.strata, dtype="category"))
-        both = Adjustment(self._given, np.hstack([self.predictors, strata]), genes)
-        least = np.maximum(_sizes(self._adjustment.design) * 2 / 3, MIN_GROUP_SIZE)
-        if (_sizes(both.design) >= least).all():
-            self._adjustment, self._without_strata = both, True
+    def _kinds(self) -> str:
+        kinds = [f"'{name}' ({_kind(column)})" for name, column in self.table.items()]
+        return ", ".join(kinds + ["the strata"] * self.adjustment.design.centred_strata)
 
-    def _refuse_stand_ins(self) -> None:
-        design = self._given
-        for name, column in self._table.items():
-            if column.nunique() > 1 and (
-                explained_shares(_encode(column), design.membership.T)[0] > _CONFOUNDED
-            ):
-                raise InputError(
-                    f"The groups can be told from '{name}' alone, and it does not vary within "
-                    "them, so there is nothing to adjust. Take it out of covariates."
-                )
-        if design.paired and any(
-            is_categorical(column) and (pd.factorize(column)[0] == _in_order(design)).all()
-            for _, column in self._table.items()
+    def _worth(self) -> str:
+        sizes = zip(self.groups, _sizes(self.adjustment), strict=True)
+        left = ", ".join(f"{round(size, 1):g} in '{group}'" for group, size in sizes)
+        return f"That leaves the worth of this many independent samples: {left}."
+
+
+def fit_covariates(
+    table: pd.DataFrame,
+    design: Design,
+    groups: tuple[str, ...],
+    values: pd.DataFrame,
+    *,
+    aligned: bool,
+) -> Covariates | None:
+    """Check the covariates and decide what is regressed out, if anything is.
+
+    Large strata are regressed out too, if slopes would otherwise take up part of their effect or
+    if alignment would rest on the few samples in which the groups overlap.
+    """
+    named, stratified = not table.columns.empty, design.strata.any() and not design.paired
+    if not (named or (stratified and aligned and _imbalance(design) > _UNBALANCED)):
+        return None
+    _refuse_stand_ins(table, design)
+    some = values.columns.argsort()[:: values.shape[1] // _GENES_LOOKED_AT + 1]
+    predictors, genes = _predictors(table), values.to_numpy()[:, some]
+    adjustment = Adjustment(design, predictors, genes)
+    if stratified:
+        both = Adjustment(design, predictors, genes, with_strata=True)
+        if (_sizes(both) >= np.maximum(_sizes(adjustment) / 2, MIN_GROUP_SIZE)).all():
+            adjustment = both
+        elif not named:
+            return None
+    covariates = Covariates(table, design, groups, adjustment)
+    covariates.require_enough_samples()
+    return covariates
+
+
+def _imbalance(design: Design) -> float:
+    """Return the share of the groups' variation that lies between strata."""
+    groups = design.membership.T
+    return explained_shares(groups, groups - within_strata(groups, design.strata))[-1]
+
+
+def _refuse_stand_ins(table: pd.DataFrame, design: Design) -> None:
+    for name, column in table.items():
+        if column.nunique() > 1 and (
+            explained_shares(_encode(column), design.membership.T)[0] > _CONFOUNDED
         ):
+            raise InputError(
+                f"The groups can be told from '{name}' alone, and it does not vary within "
+                "them, so there is nothing to adjust. Take it out of covariates."
+            )
+        levels, subjects = pd.factorize(column)[0], pd.factorize(design.strata)[0]
+        if design.paired and is_categorical(column) and (levels == subjects).all():
             raise InputError(
                 "The subject cannot be a covariate: removing it makes the groups' networks "
                 "identical. paired_by already accounts for it, so take it out of covariates."
             )
 
-    def _refuse_too_many(self) -> None:
-        if _sizes(self.design).min() < MIN_GROUP_SIZE - 1e-9:
-            kinds = [f"'{name}' ({_kind(column)})" for name, column in self._table.items()]
-            raise InputError(
-                f"{self._given.n_samples} samples are too few to adjust for {', '.join(kinds)}. "
-                f"{self._worth()} Each needs {MIN_GROUP_SIZE}. Use fewer covariates or merge "
-                "their rare levels; give subjects as paired_by, and matched sets as strata."
-            )
 
-    def _worth(self) -> str:
-        sizes = zip(self._groups, _sizes(self.design), strict=True)
-        left = ", ".join(f"{round(size, 1):g} in '{group}'" for group, size in sizes)
-        return f"What is left counts as independent samples: {left}."
+def _sizes(adjustment: Adjustment) -> Floats:
+    return adjustment.design.membership.sum(axis=1)
 
 
-def _sizes(design: Design) -> Floats:
-    return design.membership.sum(axis=1)
-
-
-def _in_order(design: Design) -> Floats:
-    return pd.factorize(design.strata)[0]
+def _predictors(table: pd.DataFrame) -> Floats:
+    return np.hstack([np.empty((len(table), 0)), *(_encode(c) for _, c in table.items())])
 
 
 def is_categorical(column: pd.Series) -> bool:

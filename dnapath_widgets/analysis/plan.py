@@ -1,7 +1,7 @@
 """A comparison that is checked and prepared, but not yet run."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -13,11 +13,12 @@ from ..core.relabelling import Relabellings
 from ..data.matching import match_pathways
 from ..data.pathways import Pathways, as_pathways
 from ..errors import InputError
+from ..results.resolution import ranking_note, smallest_pvalue
 from ..wording import counted, listed
 from .annotations import Column, Columns
 from .cohort import Cohort
 from .cores import usable_cores
-from .covariates import Covariates
+from .covariates import fit_covariates
 from .forecast import forecast
 from .selection import ALL_GENES, EdgeSets, locate_edge_sets, select_pathways
 from .settings import DEFAULT_METHOD, Settings, settle_settings
@@ -73,6 +74,12 @@ class Plan:
         shared = self.settings.shared
         return Relabellings(self.test.design, shared["n_permutations"], shared["seed"])
 
+    @property
+    def caution(self) -> str:
+        """That the design can only rank the pathways, or an empty string."""
+        most = self.settings.shared["max_permutations"]
+        return ranking_note(smallest_pvalue(self.relabellings().n_splits, most), len(self.members))
+
     def seconds(self, n_jobs: int | None = None) -> float:
         """Estimate how long the run takes, by timing a little of it."""
         cores = usable_cores()
@@ -126,10 +133,12 @@ def plan(
     cohort, values = study.cohort, study.values
     design = cohort.design
     settings.check_design(design, cohort.groups)
-    adjusting = None
-    if len(cohort.covariates.columns):
-        adjusting = Covariates(cohort.covariates, design, cohort.groups, values)
-        design = adjusting.design
+    aligned = bool(shared["align"])
+    # The pathway's score orders the table, even for a method that does not test it.
+    levels = tuple(dict.fromkeys(("pathway", *settings.method.levels)))
+    adjusting = fit_covariates(cohort.covariates, design, cohort.groups, values, aligned=aligned)
+    if adjusting:
+        design = adjusting.adjustment.design
         settings.check_design(design, cohort.groups, " once the covariates are regressed out")
     matrix, genes = values.to_numpy(), values.columns
     if gene_sets is None:
@@ -146,6 +155,7 @@ def plan(
         max_genes=None if pathways is None else shared["max_genes"],
         min_coverage=0 if pathways is None else shared["min_coverage"],
         estimable=settings.estimable_genes(design),
+        notes=study.notes,
     )
 
     tested = sorted(set().union(*selection.members.values()))
@@ -154,9 +164,8 @@ def plan(
     shown = permuted = np.asfortranarray(matrix[:, genes.get_indexer(tested)])
     if adjusting:
         shown = np.asfortranarray(adjusting.remove(shown))
-        permuted = np.asfortranarray(adjusting.rotate(shown))
+        permuted = np.asfortranarray(adjusting.adjustment.apply(shown))
     named_edges = {name: _plain(edges) for name, edges in (edge_sets or {}).items()}
-    aligned, levels = bool(shared["align"]), settings.method.levels
     prepared = Plan(
         settings,
         cohort,
@@ -189,7 +198,7 @@ def plan(
             f"No sample can change groups within '{cohort.parameters['strata']}', so there is "
             "nothing to test against. Choose strata that hold samples of several groups."
         )
-    return prepared
+    return replace(prepared, notes=(*prepared.notes, *filter(None, [prepared.caution])))
 
 
 def _plain(edges: Any) -> Any:

@@ -47,6 +47,8 @@ def prepare_study(
     except InputError as error:
         # Combined lanes and unknown labels may be why a group is too small.
         raise InputError(" ".join([str(error), *dataset.notes])) from None
+    if shared["align"]:
+        cohort = cohort.without_unmatched()
     notes += dataset.notes
     values = dataset.values.loc[cohort.names]
     if not shared["independent"]:
@@ -58,6 +60,7 @@ def prepare_study(
         impute=shared["impute"],
         centre_samples=shared["centre_samples"],
         groups=cohort.membership.idxmax(axis=1),
+        covariates=cohort.covariates,
     )
     cohort = cohort.keep(values.index)
     values = values.loc[cohort.names]

@@ -5,6 +5,8 @@ So they are rotated into as many independent samples as they have degrees of fre
 Huh and Jhun 2001). For Gaussian values, what is left is exactly a smaller study without covariates.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from .design import Design, Floats, Integers
@@ -26,6 +28,8 @@ class Adjustment:
         Shape ``(samples, predictors)``, each of unit size.
     genes
         Shape ``(samples, genes)``: values that tell typical samples from extreme ones.
+    with_strata
+        Regress the strata out as well.
 
     Attributes
     ----------
@@ -33,14 +37,23 @@ class Adjustment:
         That of the samples which `apply` returns.
     """
 
-    def __init__(self, design: Design, covariates: Floats, genes: Floats) -> None:
+    def __init__(
+        self, design: Design, covariates: Floats, genes: Floats, *, with_strata: bool = False
+    ) -> None:
         self._trend = _trend(design)
+        self._certainty = np.sqrt(1 - explained_shares(self._trend, covariates)[-1])
+        if with_strata:
+            covariates = np.hstack([covariates, np.eye(design.strata.max() + 1)[design.strata]])
         self._rotations = [
             _Rotation(rows, self._trend, covariates, genes) for rows in _fitted_together(design)
         ]
         self._kept = np.sort(np.concatenate([each.kept.ravel() for each in self._rotations]))
+        if with_strata:
+            fillers = np.concatenate([each.fillers.ravel() for each in self._rotations])
+            strata = design.strata.copy()
+            strata[fillers] = strata.max() + 1 + np.arange(len(fillers))
+            design = replace(design, strata=strata, centred_strata=True)
         self.design = design.of_samples(self._kept)
-        self._certainty = np.sqrt(1 - explained_shares(self._trend, covariates)[-1])
 
     def apply(self, values: Floats) -> Floats:
         """Rotate `values`, whose group means are already adjusted for the covariates."""
@@ -70,51 +83,67 @@ def _fitted_together(design: Design) -> list[Integers]:
 
 
 class _Rotation:
-    """The smallest rotation of a regression's residuals that makes some of them zero.
+    """Turns a regression's residuals into those of fewer units, without the covariates.
 
-    One unit goes for each predictor, and the others take up its residual. A subject's samples
-    are fitted side by side, to the covariates of all of them, so that they stay a pair.
+    Each unit is predicted from the more typical ones alone, as in the recursive residuals of
+    Brown, Durbin and Evans (1975). An outlier that leaked into the rest of its batch would look
+    like several samples that agree. A subject's samples are fitted side by side, to the
+    covariates of all of them, so that they stay a pair.
     """
 
     def __init__(self, rows: Integers, trend: Floats, covariates: Floats, genes: Floats) -> None:
         self._rows = rows
         base = span(self._by_unit(trend))
-        nuisance = span(residuals(self._by_unit(covariates), base))
-        self._model = np.hstack([base, nuisance])
+        model = np.hstack([base, span(residuals(self._by_unit(covariates), base))])
+        sizes = _sizes(self._apply(np.eye(len(rows)) - model @ model.T, genes))
 
-        spent = _most_typical(nuisance, self._residuals(genes))
-        self._stays = ~np.isin(np.arange(len(rows)), spent)
-        self.kept = rows[self._stays]
-        emptied = span(residuals(np.equal.outer(np.arange(len(rows)), spent) * 1.0, base))
-        # One reflection for each pair of principal vectors swaps the two spaces.
-        left, cosines, right = np.linalg.svd(nuisance.T @ emptied)
-        self._emptied = emptied @ right.T
-        self._mirrors = (nuisance @ left + self._emptied) / (1 + cosines)
+        starters = _pivots(model / np.sqrt(sizes[:, np.newaxis]))
+        predicted = np.setdiff1d(np.arange(len(rows)), starters)
+        predicted = predicted[np.argsort(-sizes[predicted], kind="stable")]
+        kept = np.append(predicted, starters[_pivots((base / np.sqrt(sizes[:, None]))[starters])])
+        self.kept = rows[kept]
+        self.fillers = rows[kept[len(predicted) :]]
+        self._matrix = _centring(base[kept], len(predicted)) @ _recursive(model, predicted).T
 
     def apply(self, values: Floats) -> Floats:
-        rotated = self._residuals(values)
-        rotated -= self._mirrors @ (self._emptied.T @ rotated)
-        return rotated[self._stays].reshape(*self.kept.shape, values.shape[1])
+        return self._apply(self._matrix, values).reshape(*self.kept.shape, values.shape[1])
 
     def _by_unit(self, values: Floats) -> Floats:
         return values[self._rows].reshape(len(self._rows), -1)
 
-    def _residuals(self, values: Floats) -> Floats:
+    def _apply(self, matrix: Floats, values: Floats) -> Floats:
         """A gene that is constant, or that the covariates explain, comes out exactly zero."""
         values = self._by_unit(values)
         values -= values[0].copy()
-        left = residuals(values, self._model)
+        left = matrix @ values
         return left * (np.abs(left).max(axis=0) > _ROUNDING * np.abs(values).max(axis=0))
 
 
-def _most_typical(nuisance: Floats, left: Floats) -> Integers:
-    """Pick one unit for each predictor, by high leverage and small residuals.
+def _sizes(left: Floats) -> Floats:
+    """Return how extreme each unit's residuals are."""
+    scores = standardise(left)
+    # The odd term tells apart the two samples of a batch, so that their names have no say.
+    return (scores**2 + 1e-4 * np.tanh(scores**3)).mean(axis=1) + 1e-3
 
-    An outlier, shared out among its batch, would look like several samples that agree.
-    """
+
+def _pivots(model: Floats) -> Integers:
+    """Pick as many long rows as there are columns, which together determine a fit."""
     from scipy.linalg import qr
 
-    scores = standardise(left)
-    # The cubes tell apart the two samples of a batch, so that their names have no say.
-    sizes = (scores**2 + 1e-4 * np.tanh(scores**3)).mean(axis=1) + 1e-3
-    return qr(nuisance.T / np.sqrt(sizes), mode="r", pivoting=True)[1][: nuisance.shape[1]]
+    return qr(model.T, mode="r", pivoting=True)[1][: model.shape[1]]
+
+
+def _centring(base: Floats, count: int) -> Floats:
+    """Return the orthonormal columns that are free of `base` and nearest to the first units."""
+    basis = span(base)
+    left, cosines, _ = np.linalg.svd(basis[count:].T)
+    basis = basis @ left
+    mirrors = basis.copy()
+    mirrors[count:] += basis[count:] / cosines
+    return np.eye(len(base), count) - mirrors / (1 + cosines) @ basis[:count].T
+
+
+def _recursive(model: Floats, units: Integers) -> Floats:
+    """Return orthonormal columns, each a unit's residual in a fit without the units before it."""
+    vectors, triangle = np.linalg.qr(np.hstack([model, np.eye(len(model))[:, units]]))
+    return (vectors * np.sign(triangle.diagonal()))[:, model.shape[1] :]

@@ -1,6 +1,6 @@
 """Which samples form which group, and which of them may trade places."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self, TypeAlias
@@ -31,12 +31,15 @@ class Design:
     covariate
         Shape ``(samples,)``: a number that the networks follow, and which is then what is
         relabelled. The two groups are its lower and upper halves.
+    centred_strata
+        The strata's means are regressed out of the values.
     """
 
     membership: Floats
     strata: Integers
     paired: bool = False
     covariate: Floats | None = None
+    centred_strata: bool = False
 
     @classmethod
     def from_labels(
@@ -46,11 +49,12 @@ class Design:
         membership = np.equal.outer(np.arange(labels.max() + 1), labels).astype(np.float64)
         return cls(membership, np.zeros_like(labels) if strata is None else strata, paired)
 
-    def of_samples(self, kept: Integers) -> "Design":
+    def of_samples(self, kept: Integers) -> Self:
         """Return the design of some of the samples."""
         strata = np.unique(self.strata[kept], return_inverse=True)[1]
         covariate = None if self.covariate is None else self.covariate[kept]
-        return Design(self.membership.take(kept, axis=1), strata, self.paired, covariate)
+        membership = self.membership.take(kept, axis=1)
+        return replace(self, membership=membership, strata=strata, covariate=covariate)
 
     @property
     def n_groups(self) -> int:
@@ -97,6 +101,8 @@ class Design:
     @cached_property
     def balance(self) -> Floats:
         """Sample weights, of mean one in each group, that give all groups the same strata mix."""
+        if self.centred_strata:
+            return np.ones(self.n_samples)
         counts = np.array([np.bincount(self.strata, row) for row in self.membership]) + 1e-6
         overlap = 1 / (1 / counts).sum(axis=0)
         weights = (self.membership * (overlap / counts)[:, self.strata]).sum(axis=0)

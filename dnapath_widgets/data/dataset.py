@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..wording import listed
+from ..wording import counted, listed
 from .headings import announces
 from .labels import text_index
 
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from anndata import AnnData
 
 NOTES_KEY = "dnapath_notes"
+_SAMPLES_KEY = "dnapath_samples"
 
 
 @dataclass(frozen=True)
@@ -65,8 +66,17 @@ def unpack(data: AnnData | pd.DataFrame) -> Dataset:
         values,
         data.obs.copy().set_axis(values.index),
         carried_symbols(data.var.set_axis(values.columns)),
-        tuple(str(note) for note in data.uns.get(NOTES_KEY, ())),
+        (*map(str, data.uns.get(NOTES_KEY, ())), *_subset_note(data)),
     )
+
+
+def _subset_note(data: AnnData) -> list[str]:
+    """Name the samples that were read and have been taken out since."""
+    read = pd.Index(data.uns.get(_SAMPLES_KEY, ()), dtype=str)
+    gone = read.difference(data.obs_names)
+    if gone.empty or not data.obs_names.isin(read).all():
+        return []
+    return [f"Left out {counted(len(gone), 'sample')} by choice: {listed(gone)}."]
 
 
 def pack(
@@ -86,7 +96,7 @@ def pack(
             np.require(values.to_numpy(dtype=float), requirements="W"),
             obs=samples.set_axis(text_index(values.index)),
             var=pd.DataFrame(index=gene_names) if genes is None else genes.set_axis(gene_names),
-            uns={NOTES_KEY: list(notes)},
+            uns={NOTES_KEY: list(notes), _SAMPLES_KEY: list(text_index(values.index))},
         )
 
 

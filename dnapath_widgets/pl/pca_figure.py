@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from ..data.column_types import tidied
 from ..data.dataset import unpack
 from ..data.labels import as_text
 from ..data.values import prepare_values
@@ -53,7 +54,7 @@ def pca(
         if groupby not in dataset.samples:
             raise InputError(f"There is no column '{groupby}', only {listed(dataset.samples)}.")
         groupby = dataset.samples[groupby]
-    known = pd.Series(groupby).dropna().rename(index=as_text)
+    known = tidied(pd.Series(groupby), []).dropna().rename(index=as_text)
     groups = dict.fromkeys(map(as_text, known.astype("category").cat.categories))
     components = principal_components(prepare_values(dataset.values, scale=scale)[0])
     return as_figure(pca_spec(components, known.astype(object).map(as_text), list(groups)))

@@ -50,4 +50,5 @@ def filtered(
         Option(name, float, 1, "", minimum=0, maximum=1).check(limit)
     levels = table.filter(regex=r"^mean\d+$").mean(axis=1)
     high = levels.rank(ascending=False, pct=True) <= top_expressed
-    return table[high & (padj.fillna(1) <= max_padj) & (table["de_pvalue"] <= max_de)].copy()
+    expressed = high & (table["de_pvalue"].fillna(1) <= max_de)
+    return table[expressed & (padj.fillna(1) <= max_padj)].copy()

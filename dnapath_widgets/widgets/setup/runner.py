@@ -11,7 +11,6 @@ import traitlets as t
 
 from ...analysis.memory import affordable_threads
 from ...analysis.plan import Plan
-from ...results.resolution import ranking_note, smallest_pvalue
 from ...wording import counted, roughly
 from ..assets import script, stylesheet
 from ..parts import View
@@ -123,7 +122,7 @@ class Runner(View):
         except Exception as error:
             self._announce(outdated, outlook="", problem=in_plain_words(error))
         else:
-            self._announce(outdated, outlook=_outlook(prepared), caution=_caution(prepared))
+            self._announce(outdated, outlook=_outlook(prepared), caution=prepared.caution)
             with suppress(RuntimeError):  # It was closed in the meantime.
                 n_jobs = job.keywords.get("n_jobs")
                 self._estimator.submit(self._estimate, prepared, n_jobs, outdated)
@@ -179,12 +178,6 @@ class Runner(View):
         self._outdated.set()
         self._checker.shutdown(wait=False)
         self._estimator.shutdown(wait=False)
-
-
-def _caution(prepared: Plan) -> str:
-    most = prepared.settings.shared["max_permutations"]
-    smallest = smallest_pvalue(prepared.relabellings().n_splits, most)
-    return ranking_note(smallest, len(prepared.members))
 
 
 def _outlook(prepared: Plan) -> str:
