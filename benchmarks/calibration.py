@@ -188,11 +188,11 @@ def nested_study(count):
         yield cell | dict(study_errors(study, kind, 20, count, measure=measure))
 
 
-def random_designs(seeds, count):
+def random_designs(seeds, count, kinds=KINDS):
     """Each seed draws a design, a kind of data, a measure and a pathway's size."""
     for seed in seeds:
         random = np.random.default_rng(seed)
-        study, kind = random_study(random), KINDS[random.integers(len(KINDS))]
+        study, kind = random_study(random), kinds[random.integers(len(kinds))]
         measure = random.choice(["pcor", *MEASURES])
         n_genes = int(np.exp(random.uniform(np.log(6), np.log(61))))
         cell = {"seed": seed, "design": str(study), "data": kind.__name__, "measure": measure}

@@ -110,6 +110,7 @@ def fit_covariates(
     Large strata are regressed out too, if slopes would otherwise take up part of their effect or
     if alignment would rest on the few samples in which the groups overlap.
     """
+    table = table.loc[:, table.nunique() > 1]
     named, stratified = not table.columns.empty, design.strata.any() and not design.paired
     if not (named or (stratified and aligned and _imbalance(design) > _UNBALANCED)):
         return None
@@ -136,9 +137,7 @@ def _imbalance(design: Design) -> float:
 
 def _refuse_stand_ins(table: pd.DataFrame, design: Design) -> None:
     for name, column in table.items():
-        if column.nunique() > 1 and (
-            explained_shares(_encode(column), design.membership.T)[0] > _CONFOUNDED
-        ):
+        if explained_shares(_encode(column), design.membership.T)[0] > _CONFOUNDED:
             raise InputError(
                 f"The groups can be told from '{name}' alone, and it does not vary within "
                 "them, so there is nothing to adjust. Take it out of covariates."
@@ -185,6 +184,4 @@ def _encode(column: pd.Series) -> Floats:
     predictors = table.to_numpy(dtype=np.float64)
     if not np.isfinite(predictors).all():
         raise InputError(f"The covariate '{column.name}' has infinite values. Mend or drop them.")
-    if column.nunique() == 1:
-        return np.zeros_like(predictors)
     return (predictors - predictors.mean(axis=0)) / predictors.std(axis=0)

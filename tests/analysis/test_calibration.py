@@ -1,14 +1,15 @@
 """A small slice of the calibration study in benchmarks/."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
 from benchmarks import calibration, datasets
+from benchmarks.designs import NESTED
 
-COUNT = 400
-# The study's limit is 7.5%; a slice this small gets three standard errors above 5%.
-LIMIT = 100 * (0.05 + 3 * np.sqrt(0.05 * 0.95 / COUNT))
+# With this many data sets, the limit is 4.4 standard errors above a rate of 5% and 3.2 below 10%.
+COUNT, LIMIT = 1500, 7.5
 
 
 @pytest.mark.parametrize(
@@ -25,7 +26,7 @@ def test_shifted_genes_do_not_pass_for_rewiring(kind, measure, sizes, n_genes):
 
 
 def test_without_alignment_they_do():
-    cell = datasets.gaussian, (16, 16), 30, COUNT
+    cell = datasets.gaussian, (16, 16), 30, 250
     assert calibration.false_positives(*cell, measure="pearson", align=False).max() > 2 * LIMIT
 
 
@@ -34,8 +35,19 @@ def test_every_design_holds_its_level(design):
     assert calibration.design_errors(design, 12, 16, COUNT).max() <= LIMIT
 
 
+@pytest.mark.parametrize("batches", NESTED)
+def test_batches_within_one_group_hold_the_level(batches):
+    assert calibration.study_errors(NESTED[batches], datasets.gaussian, 12, COUNT).max() <= LIMIT
+
+
+def test_random_designs_hold_the_level():
+    rates = pd.DataFrame(calibration.random_designs(range(2000, 2008), COUNT, [datasets.gaussian]))
+    assert rates["pathway"].count() >= 6
+    assert rates[["pathway", "gene", "edge"]].max(axis=None) <= LIMIT
+
+
 def test_alignment_keeps_the_power_of_raw_relabelling():
-    found = calibration.power(datasets.redrawn, (16, 16), 12, COUNT)
+    found = calibration.power(datasets.redrawn, (16, 16), 12, 400)
     assert found["auto"] >= 0.85 * found["raw"] > 20
 
 
