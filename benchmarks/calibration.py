@@ -21,7 +21,7 @@ SIZES = ((4, 4), (7, 7), (16, 16), (12, 40), (50, 50))
 GENES = (12, 60)
 KINDS = (draw.gaussian, draw.example_cohort, draw.heavy_tailed, draw.log_counts, draw.one_factor)
 REWIRINGS = (draw.redrawn, draw.lost, draw.gained)
-# Data sets in one call share their relabellings, so a cell is split over calls with other seeds.
+# Data sets in one call share their permutations, so a cell is split over calls with other seeds.
 DATASETS_PER_CALL = 250
 
 
@@ -50,7 +50,7 @@ def false_positives(kind, sizes, n_genes, count, **keywords):
 
 
 def power(rewiring, sizes, n_genes, count, **keywords):
-    """Pathways found with shifted genes by default, and without any shift by raw relabelling."""
+    """Pathways found with shifted genes by default, and without any shift by raw permutation."""
     labels = labels_of(sizes)
 
     def trial(random, size, seed):

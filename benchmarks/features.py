@@ -21,7 +21,7 @@ from .yardstick import cohort
 DNAPATH = Path(sys.executable).with_name("dnapath")
 # Samples in each group, and the sizes of the pathways.
 INPUTS = {"small": (24, [6, 11, 17]), "large": (300, [*range(12, 60, 3), 75, 110])}
-# Slow measures and methods get a few relabellings, as their time is in proportion to those.
+# Slow measures and methods get a few permutations, as their time is in proportion to those.
 FEW_PERMUTATIONS = 3
 DESIGNS = {
     "covariates": {"covariates": ["age", "batch"]},

@@ -14,8 +14,8 @@ import pandas as pd
 from statsmodels.duration.hazard_regression import PHReg
 
 import dnapath_widgets as dw
-from dnapath_widgets.analysis.cores import single_threaded_blas
 from dnapath_widgets.analysis.platforms import plan_platforms
+from dnapath_widgets.analysis.resources import single_threaded_blas
 from dnapath_widgets.simulation.dingo import DingoTruth
 
 from .dingo_simulation import TWO_GROUPS

@@ -21,7 +21,7 @@ if (!({available})) quit(status = 3)
 arguments <- commandArgs(TRUE)
 g <- scan(arguments[1], quiet = TRUE)
 B <- {n_permutations}
-relabel <- function(f) for (b in 1:B) {{ h <- sample(g); f(x[h == 1, ]) - f(x[h == 2, ]) }}
+permute <- function(f) for (b in 1:B) {{ h <- sample(g); f(x[h == 1, ]) - f(x[h == 2, ]) }}
 pathways <- lapply(arguments[-1], function(path) as.matrix(read.csv(path)))
 x <- pathways[[1]]
 invisible(capture.output(invisible({call})))

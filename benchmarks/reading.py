@@ -18,12 +18,12 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 import xlsxwriter
+from dnapath_widgets.data import BUNDLED
 from scipy.sparse import csr_matrix
 
 import dnapath_widgets as dw
-from dnapath_widgets.data import BUNDLED
-from dnapath_widgets.data.matching import match_pathways
-from dnapath_widgets.data.values import prepare_values
+from dnapath_widgets.genesets.matching import match_pathways
+from dnapath_widgets.prepare.values import prepare_values
 
 from .report import best_seconds, main
 

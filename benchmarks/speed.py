@@ -107,7 +107,7 @@ def peer_study():
             100,
         ),
         "An R loop over corpcor": lambda: work.r(
-            has("corpcor"), "relabel(function(x) corpcor::pcor.shrink(x, verbose = FALSE))", 5
+            has("corpcor"), "permute(function(x) corpcor::pcor.shrink(x, verbose = FALSE))", 5
         ),
         "CRAN dnapath": lambda: work.r(
             has("dnapath"), "dnapath::dnapath(x, NULL, letters[g], n_perm = B, verbose = FALSE)", 50
@@ -175,7 +175,7 @@ def measure_study():
             **({"penalty": 0.1} if name == "glasso" else {}),
         )
         slow = name in ("kendall", "genie3", "bc3net")
-        theirs = chosen.r(available, f"relabel(function(x) {call})", 1 if slow else 20)
+        theirs = chosen.r(available, f"permute(function(x) {call})", 1 if slow else 20)
         peer = call.split("::")[0] if "::" in call else "base R"
         yield dict(zip(columns, (name, 1e6 * ours, peer, *versus(theirs, ours)), strict=True))
 

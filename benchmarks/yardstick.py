@@ -28,7 +28,7 @@ def reactome_workload(every=1, sizes=SIZES, **limits):
 
 
 def batched_numpy(values, labels, n_permutations, batch=32):
-    """Score one pathway under relabellings: index, standardise, multiply, shrink, invert."""
+    """Score one pathway under permutations: index, standardise, multiply, shrink, invert."""
     random, size = np.random.default_rng(0), values.shape[1]
     first, scores = int((labels == 0).sum()), []
     for _ in range(n_permutations // batch):
@@ -53,7 +53,7 @@ def batched_numpy(values, labels, n_permutations, batch=32):
 
 
 def arithmetic(n_genes, inversions, sizes=SIZES):
-    """Floating-point operations of one relabelling, counted as in textbooks.
+    """Floating-point operations of one permutation, counted as in textbooks.
 
     They are the smaller group's cross-products, the fourth moments, and the inversions.
     """

@@ -17,7 +17,7 @@ def compile_kernels() -> None:
     choices = [{"measure": name} for name in dw.MEASURES] + [{"method": m} for m in dw.METHODS]
     for choice in choices:
         dw.compare(data, pathways, groupby="lineage", max_permutations=2, progress=False, **choice)
-    # A few relabellings do not reach every kernel that a whole run does.
+    # A few permutations do not reach every kernel that a whole run does.
     dw.compare(data, dw.reactome().search("interleukin"), groupby="lineage", progress=False)
 
 

@@ -15,4 +15,4 @@ def external_data():
 
 @pytest.fixture(autouse=True)
 def rescues_stay_in_the_tests_folders(monkeypatch, tmp_path_factory):
-    monkeypatch.setattr("dnapath_widgets.results.rescue.gettempdir", tmp_path_factory.getbasetemp)
+    monkeypatch.setattr("dnapath_widgets.results.drafts.gettempdir", tmp_path_factory.getbasetemp)

@@ -46,7 +46,7 @@ AWKWARD = {
     "a sample twice": lambda x: np.vstack([x[:1], x[:1], x[2:]]),
     "samples twice": lambda x: x[np.arange(len(x)) // 2 * 2],
     "a gene in one sample": lambda x: np.column_stack([np.eye(len(x))[0], x[:, 1:]]),
-    "constant in some relabellings": mostly_zero,
+    "constant in some permutations": mostly_zero,
     "one huge value": one_huge_value,
 }
 

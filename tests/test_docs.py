@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import dnapath_widgets as dw
+from dnapath_widgets.results.columns import COLUMNS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
@@ -22,6 +23,7 @@ def test_the_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     for registry in (dw.MEASURES, dw.METHODS):
         monkeypatch.setattr(registry, "_records", dict(registry))
+    monkeypatch.setitem(COLUMNS, "pathways", list(COLUMNS["pathways"]))
     names = {}
     for example in examples(page):
         exec(compile(example, str(page), "exec"), names)

@@ -5,13 +5,13 @@ from typing import TYPE_CHECKING, TypeAlias
 
 import pandas as pd
 
-from ..data.column_types import stray_words, tidied
-from ..data.dataset import Dataset, unpack
-from ..data.headings import announces
-from ..data.labels import as_text, text_index
-from ..data.lanes import merged_annotations, samples_of_lanes
-from ..data.sample_names import match_names
 from ..errors import InputError
+from ..io.column_types import stray_words, tidied
+from ..io.dataset import Dataset, unpack
+from ..io.headings import announces
+from ..io.labels import as_text, text_index
+from ..io.lanes import merged_annotations, samples_of_lanes
+from ..io.sample_names import match_names
 from ..wording import counted, listed
 
 if TYPE_CHECKING:

@@ -9,11 +9,11 @@ import numpy as np
 import pandas as pd
 
 from ..core.design import Design
-from ..data.labels import as_text
 from ..errors import InputError
+from ..io.labels import as_text
+from ..prepare.covariates import MIN_GROUP_SIZE, is_categorical
 from ..wording import counted, listed
 from .annotations import Column, Columns, as_columns, levels_of, look_up
-from .covariates import MIN_GROUP_SIZE, is_categorical
 
 MAX_GROUPS = 20
 

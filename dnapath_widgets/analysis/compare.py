@@ -11,14 +11,13 @@ from ..core.measures.custom import AssociationFunction
 from ..errors import InputError
 from ..results.result import Result
 from ..wording import roughly
-from . import options as shared
 from .annotations import Column, Columns
 from .collect import collect
-from .plan import Plan, plan
+from .plan import Plan, plan_request
 from .progress import Hook, progress_hook
+from .request import DEFAULT_METHOD, KEYWORDS, N_JOBS, Request
 from .runner import run_plan
 from .selection import EdgeSets
-from .settings import DEFAULT_METHOD
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -32,23 +31,23 @@ def compare(
     groups: Sequence[Any] | None = None,
     method: str = DEFAULT_METHOD,
     measure: str | AssociationFunction | None = None,
-    norm: float = shared.NORM.default,
+    norm: float = Request.norm,
     n_permutations: int | None = None,
     max_permutations: int | None = None,
-    align: str | bool = shared.ALIGN.default,
+    align: str | bool = Request.align,
     covariates: Columns | None = None,
     paired_by: Column | None = None,
     strata: Column | None = None,
     edge_sets: EdgeSets | None = None,
-    scale: str = shared.SCALE.default,
-    impute: bool = shared.IMPUTE.default,
-    centre_samples: bool = shared.CENTRE_SAMPLES.default,
-    independent: bool = shared.INDEPENDENT.default,
+    scale: str = Request.scale,
+    impute: bool = Request.impute,
+    centre_samples: bool = Request.centre_samples,
+    independent: bool = Request.independent,
     mapping: Any = None,
-    min_genes: int = shared.MIN_GENES.default,
-    max_genes: int = shared.MAX_GENES.default,
-    min_coverage: float = shared.MIN_COVERAGE.default,
-    seed: int = shared.SEED.default,
+    min_genes: int = Request.min_genes,
+    max_genes: int = Request.max_genes,
+    min_coverage: float = Request.min_coverage,
+    seed: int = Request.seed,
     n_jobs: int | None = None,
     executor: Executor | None = None,
     progress: Hook | bool = True,
@@ -57,7 +56,7 @@ def compare(
     """Test which pathways, genes and edges are wired differently between groups of samples.
 
     Within each pathway it estimates each group's network, scores their difference by δ_E
-    (Grimes et al. 2019, equation 6) and ranks that score among relabellings of the samples.
+    (Grimes et al. 2019, equation 6) and ranks that score among permutations of the samples.
     It never changes its arguments.
 
     Parameters
@@ -81,10 +80,10 @@ def compare(
     norm
         The p of equation 6, up to ``math.inf``.
     n_permutations
-        Relabellings for every pathway: 999, or fewer for slow measures and methods. A design
+        Permutations for every pathway: 999, or fewer for slow measures and methods. A design
         with no more splits than that has each taken once.
     max_permutations
-        How far a pathway is followed while no relabelling has matched it. By default, far
+        How far a pathway is followed while no permutation has matched it. By default, far
         enough to pass the correction across pathways. `n_permutations` turns that off.
     align
         Keep group differences in mean, spread and shrinkage from passing for rewiring.
@@ -94,7 +93,7 @@ def compare(
     paired_by
         The column of subjects, each with one sample in every group.
     strata
-        A column within whose levels samples are relabelled.
+        A column within whose levels samples are permuted.
     edge_sets
         Named lists of gene pairs, each tested in every pathway that holds all of its genes.
     scale
@@ -135,39 +134,15 @@ def compare(
     >>> list(result.pathways.columns[:5])
     ['n_genes', 'score', 'pvalue', 'padj', 'n_dc_genes']
     """
-    prepared = plan(
-        data,
-        pathways,
-        groupby=groupby,
-        groups=groups,
-        method=method,
-        measure=measure,
-        norm=norm,
-        n_permutations=n_permutations,
-        max_permutations=max_permutations,
-        align=align,
-        covariates=covariates,
-        paired_by=paired_by,
-        strata=strata,
-        edge_sets=edge_sets,
-        scale=scale,
-        impute=impute,
-        centre_samples=centre_samples,
-        independent=independent,
-        mapping=mapping,
-        min_genes=min_genes,
-        max_genes=max_genes,
-        min_coverage=min_coverage,
-        seed=seed,
-        **options,
-    )
-    return carry_out(prepared, n_jobs, executor, progress)
+    given = locals()
+    request = Request.from_keywords(**{name: given[name] for name in KEYWORDS}, **options)
+    return carry_out(plan_request(data, pathways, request), n_jobs, executor, progress)
 
 
 def carry_out(
     prepared: Plan, n_jobs: int | None, executor: Executor | None, progress: Hook | bool
 ) -> Result:
-    n_jobs = shared.N_JOBS.check(n_jobs)
+    n_jobs = N_JOBS.check(n_jobs)
     if executor is not None and not isinstance(executor, Executor):
         raise InputError(
             f"executor must be a concurrent.futures.Executor, not {type(executor).__name__}. "
@@ -175,7 +150,7 @@ def carry_out(
         )
     if progress is True and prepared.caution:
         print(prepared.caution, file=sys.stderr, flush=True)
-    if progress is True and prepared.settings.is_slow:
+    if progress is True and prepared.request.is_slow:
         print(f"This will take {roughly(prepared.seconds(n_jobs))}.", file=sys.stderr, flush=True)
     with progress_hook(progress) as hook:
         return collect(prepared, run_plan(prepared, hook, n_jobs, executor))

@@ -1,4 +1,4 @@
-"""Asks about rows that do not look like independent samples, which relabelling assumes."""
+"""Asks about rows that do not look like independent samples, which permutation assumes."""
 
 import re
 from collections.abc import Iterator
@@ -6,15 +6,15 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
-from ..data.cells import sign_of_cells
-from ..data.column_types import tidied
-from ..data.copies import find_copies
-from ..data.headings import announces
-from ..data.sample_names import SHEET_ROW, without_file_suffixes
 from ..errors import InputError
+from ..io.column_types import tidied
+from ..io.headings import announces
+from ..io.sample_names import SHEET_ROW, without_file_suffixes
+from ..prepare.cells import sign_of_cells
+from ..prepare.copies import find_copies
+from ..prepare.covariates import is_categorical
 from ..wording import counted, listed
 from .cohort import Cohort
-from .covariates import is_categorical
 
 _OTHERWISE = "If the rows are independent samples, say so with independent=True."
 # The patient in a barcode of TCGA, TARGET, GTEx or CPTAC, and the sample before an aliquot's mark.

@@ -1,7 +1,8 @@
 """A comparison that is checked and prepared, but not yet run."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -9,19 +10,19 @@ import pandas as pd
 
 from ..core.design import Design, Floats, Integers
 from ..core.permutation import PermutationTest
-from ..core.relabelling import Relabellings
-from ..data.matching import match_pathways
-from ..data.pathways import Pathways, as_pathways
+from ..core.resampling import Permutations
 from ..errors import InputError
+from ..genesets.matching import match_pathways
+from ..genesets.pathways import Pathways, as_pathways
+from ..prepare.covariates import fit_covariates
 from ..results.resolution import ranking_note, smallest_pvalue
 from ..wording import counted, listed
-from .annotations import Column, Columns
+from .annotations import Columns
 from .cohort import Cohort
-from .cores import usable_cores
-from .covariates import fit_covariates
 from .forecast import forecast
-from .selection import ALL_GENES, EdgeSets, locate_edge_sets, select_pathways
-from .settings import DEFAULT_METHOD, Settings, settle_settings
+from .request import Request
+from .resources import usable_cores
+from .selection import ALL_GENES, locate_edge_sets, select_pathways
 from .study import prepare_study
 
 if TYPE_CHECKING:
@@ -48,13 +49,11 @@ class Plan:
         The covariates as predictors, if there are any.
     columns
         Each pathway's columns of `values` and `permuted`.
-    inputs
-        The keywords `edge_sets` and `mapping`, as plain data that repeat the run.
     platforms
         Each tested gene's platform, if there are several.
     """
 
-    settings: Settings
+    request: Request
     cohort: Cohort
     test: PermutationTest
     pathways: Pathways
@@ -67,30 +66,26 @@ class Plan:
     covariates: Floats | None
     columns: dict[str, Integers]
     edge_sets: dict[str, dict[str, Integers]]
-    inputs: dict[str, Any]
     platforms: pd.Series | None = None
 
-    def relabellings(self) -> Relabellings:
-        shared = self.settings.shared
-        return Relabellings(self.test.design, shared["n_permutations"], shared["seed"])
+    @cached_property
+    def permutations(self) -> Permutations:
+        """The permutations that all pathways share."""
+        return Permutations(self.test.design, self.request.n_permutations, self.request.seed)
 
     @property
     def caution(self) -> str:
         """That the design can only rank the pathways, or an empty string."""
-        most = self.settings.shared["max_permutations"]
-        return ranking_note(smallest_pvalue(self.relabellings().n_splits, most), len(self.members))
+        smallest = smallest_pvalue(self.permutations.n_splits, self.request.max_permutations)
+        return ranking_note(smallest, len(self.members))
 
     def seconds(self, n_jobs: int | None = None) -> float:
         """Estimate how long the run takes, by timing a little of it."""
-        cores = usable_cores()
-        return forecast(
-            self.test,
-            self.permuted,
-            list(self.columns.values()),
-            self.relabellings(),
-            n_workers=min(n_jobs or cores, cores),
-            slow=self.settings.is_slow,
-        )
+        count, cores = self.permutations.count, usable_cores()
+        trial = self.permutations.draw(range(min(count, 2 if self.request.is_slow else 256)))
+        pathways = list(self.columns.values())
+        alone = forecast(self.test, self.permuted, pathways, trial, count)
+        return alone / min(n_jobs or cores, cores)
 
     def __repr__(self) -> str:
         return (
@@ -104,15 +99,7 @@ def plan(
     pathways: Mapping[str, Iterable[Any]] | None,
     *,
     groupby: Columns,
-    groups: Sequence[Any] | None = None,
-    covariates: Columns | None = None,
-    paired_by: Column | None = None,
-    strata: Column | None = None,
-    method: str = DEFAULT_METHOD,
-    measure: Any = None,
-    mapping: Any = None,
-    edge_sets: EdgeSets | None = None,
-    **options: Any,
+    **keywords: Any,
 ) -> Plan:
     """Check and prepare a comparison without running it.
 
@@ -125,36 +112,39 @@ def plan(
     >>> dw.plan(dw.example(), dw.reactome().search("DAP12"), groupby="lineage")
     <Plan: 2 pathways, 128 samples in 'B' and 'T'>
     """
-    settings = settle_settings(method, measure, options)
-    shared = settings.shared
+    return plan_request(data, pathways, Request.from_keywords(groupby=groupby, **keywords))
+
+
+def plan_request(
+    data: "AnnData | pd.DataFrame", pathways: Mapping[str, Iterable[Any]] | None, request: Request
+) -> Plan:
     gene_sets = None if pathways is None else as_pathways(pathways)
-    roles = {"groupby": groupby, "covariates": covariates, "paired_by": paired_by, "strata": strata}
-    study = prepare_study(data, roles, groups, settings)
+    study = prepare_study(data, request)
     cohort, values = study.cohort, study.values
     design = cohort.design
-    settings.check_design(design, cohort.groups)
-    aligned = bool(shared["align"])
+    request.check_design(design, cohort.groups)
+    aligned = bool(request.align)
     # The pathway's score orders the table, even for a method that does not test it.
-    levels = tuple(dict.fromkeys(("pathway", *settings.method.levels)))
+    levels = tuple(dict.fromkeys(("pathway", *request.method.levels)))
     adjusting = fit_covariates(cohort.covariates, design, cohort.groups, values, aligned=aligned)
     if adjusting:
         design = adjusting.adjustment.design
-        settings.check_design(design, cohort.groups, " once the covariates are regressed out")
+        request.check_design(design, cohort.groups, " once the covariates are regressed out")
     matrix, genes = values.to_numpy(), values.columns
     if gene_sets is None:
         gene_sets = as_pathways({ALL_GENES: genes})
     matches = match_pathways(
-        gene_sets, genes, symbols=study.symbols, mapping=mapping, means=values.mean()
+        gene_sets, genes, symbols=study.symbols, mapping=request.mapping, means=values.mean()
     )
     varies = (matrix != matrix[0]).any(axis=0)
     selection = select_pathways(
         gene_sets,
         matches.members,
         set(genes[varies]),
-        min_genes=2 if pathways is None else shared["min_genes"],
-        max_genes=None if pathways is None else shared["max_genes"],
-        min_coverage=0 if pathways is None else shared["min_coverage"],
-        estimable=settings.estimable_genes(design),
+        min_genes=2 if pathways is None else request.min_genes,
+        max_genes=None if pathways is None else request.max_genes,
+        min_coverage=0 if pathways is None else request.min_coverage,
+        estimable=request.estimable_genes(design),
         notes=study.notes,
     )
 
@@ -165,11 +155,12 @@ def plan(
     if adjusting:
         shown = np.asfortranarray(adjusting.remove(shown))
         permuted = np.asfortranarray(adjusting.adjustment.apply(shown))
-    named_edges = {name: _plain(edges) for name, edges in (edge_sets or {}).items()}
+    named_edges = {name: _plain(edges) for name, edges in (request.edge_sets or {}).items()}
+    inputs: dict[str, Any] = {"edge_sets": named_edges or None, "mapping": matches.mapping or None}
     prepared = Plan(
-        settings,
+        replace(request, **cohort.parameters, **inputs),
         cohort,
-        PermutationTest(settings.build, design, aligned, shared["norm"], shared["seed"], levels),
+        PermutationTest(request.build, design, aligned, request.norm, request.seed, levels),
         gene_sets,
         selection.members,
         selection.skipped,
@@ -191,9 +182,8 @@ def plan(
             for name, members in selection.members.items()
         },
         edge_sets=locate_edge_sets(named_edges, selection.members, symbols),
-        inputs={"edge_sets": named_edges or None, "mapping": matches.mapping or None},
     )
-    if prepared.relabellings().count == 0:
+    if prepared.permutations.count == 0:
         raise InputError(
             f"No sample can change groups within '{cohort.parameters['strata']}', so there is "
             "nothing to test against. Choose strata that hold samples of several groups."

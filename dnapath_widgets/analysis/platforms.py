@@ -1,6 +1,6 @@
 """Several platforms, such as microRNA, mRNA and protein, measured on the same samples."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from concurrent.futures import Executor
 from dataclasses import replace
 from functools import reduce
@@ -9,23 +9,22 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 import numpy as np
 import pandas as pd
 
-from ..data.dataset import Dataset, pack, unpack
-from ..data.gaps import note_left_out
-from ..data.labels import as_text
-from ..data.values import prepare_values
 from ..errors import InputError
-from ..methods import METHODS
+from ..io.dataset import Dataset, pack, unpack
+from ..io.labels import as_text
 from ..methods.chain import Chain
+from ..prepare.gaps import note_left_out
+from ..prepare.values import prepare_values
 from ..results.result import Result
 from ..wording import listed
 from .annotations import Columns
 from .cohort import choose_cohort
 from .compare import carry_out
-from .options import CENTRE_SAMPLES, IMPUTE, SCALE
-from .plan import Plan, plan
+from .plan import Plan, plan_request
 from .progress import Hook
-from .roles import settle_roles
+from .request import Request
 from .selection import LARGEST_NETWORK
+from .study import settle_roles
 
 if TYPE_CHECKING:
     from anndata import AnnData
@@ -35,7 +34,6 @@ Platforms: TypeAlias = Mapping[str, "AnnData | pd.DataFrame"]
 _SEPARATOR = "||"
 _LEAST_FEATURES = 2
 _USUAL_METHOD = "dingo"
-_ROLES = ("groupby", "covariates", "paired_by", "strata")
 
 
 def stack_platforms(
@@ -79,7 +77,7 @@ def _unpacked(
             f"scale names {listed(unknown)}, but the platforms are {listed(platforms)}."
         )
     datasets = {name: unpack(data) for name, data in platforms.items()}
-    return datasets, {name: scales.get(name, SCALE.default) for name in platforms}
+    return datasets, {name: scales.get(name, Request.scale) for name in platforms}
 
 
 def _logged(name: str, dataset: Dataset, **options: Any) -> Dataset:
@@ -194,53 +192,44 @@ def plan_platforms(
     chain: bool,
     method: str = _USUAL_METHOD,
     scale: str | Mapping[str, str] = "auto",
-    impute: bool = False,
-    centre_samples: bool = False,
     **keywords: Any,
 ) -> Plan:
     """Check and prepare `compare_platforms`."""
-    options = {
-        "impute": IMPUTE.check(impute),
-        "centre_samples": CENTRE_SAMPLES.check(centre_samples),
-    }
     datasets, scales = _unpacked(platforms, scale)
-    roles = {role: keywords.pop(role, None) for role in _ROLES}
-    data, roles = _stack_compared(datasets, scales, roles, keywords.get("groups"), method, options)
+    limits = {"min_genes": _LEAST_FEATURES, "max_genes": LARGEST_NETWORK, "min_coverage": 0}
+    request = Request.from_keywords(method=method, **limits | keywords)
+    data, roles = _stack_compared(datasets, scales, request)
     owners = data.var["platform"]
     networks = (
         {" → ".join(platforms): owners.index}
         if chain
         else {name: owners.index[owners == name] for name in platforms}
     )
-    limits = {"min_genes": _LEAST_FEATURES, "max_genes": LARGEST_NETWORK, "min_coverage": 0}
-    keywords = {**limits, **keywords, **roles}
-    prepared = plan(data, networks, method=method, scale="log", **keywords)
-    parameters = prepared.cohort.parameters | {"platforms": list(platforms), "chain": bool(chain)}
-    given = options | {"scale": scales if isinstance(scale, Mapping) else scale}
-    prepared = replace(
-        prepared,
-        settings=replace(prepared.settings, shared=prepared.settings.shared | given),
-        cohort=replace(prepared.cohort, parameters=parameters),
-        platforms=owners[prepared.symbols.index],
+    as_they_are = replace(request, scale="log", impute=False, centre_samples=False, **roles)
+    prepared = plan_request(data, networks, as_they_are)
+    given: Any = scales if isinstance(scale, Mapping) else scale
+    recorded = replace(
+        prepared.request,
+        scale=given,
+        impute=request.impute,
+        centre_samples=request.centre_samples,
+        platforms=list(platforms),
+        chain=bool(chain),
     )
+    prepared = replace(prepared, request=recorded, platforms=owners[prepared.symbols.index])
     return _chained(prepared, list(platforms)) if chain else prepared
 
 
 def _stack_compared(
-    datasets: dict[str, Dataset],
-    scales: dict[str, str],
-    roles: dict[str, Any],
-    groups: Sequence[Any] | None,
-    method: str,
-    options: dict[str, Any],
+    datasets: dict[str, Dataset], scales: dict[str, str], request: Request
 ) -> "tuple[AnnData, dict[str, Any]]":
     """Prepare each platform on the compared samples. The others stay as rows without values."""
     samples, notes = _shared_samples(datasets, (d.samples.index for d in datasets.values()))
-    continuous = METHODS.find(method).takes_continuous
+    continuous, groups = request.method.takes_continuous, request.groups
     logged, dropped = {}, pd.Index([], dtype=str)
     for name, dataset in datasets.items():
         shared = Dataset(dataset.values.loc[samples.index], samples)
-        shared, columns = settle_roles(shared, roles, groups, scales[name])
+        shared, columns = settle_roles(shared, request.roles, groups, scales[name])
         notes += shared.notes
         cohort = choose_cohort(
             shared.samples, groups=groups, allow_continuous=continuous, **columns
@@ -251,7 +240,8 @@ def _stack_compared(
             scale=scales[name],
             groups=cohort.membership.idxmax(axis=1),
             covariates=cohort.covariates,
-            **options,
+            impute=request.impute,
+            centre_samples=request.centre_samples,
         )
         dropped = dropped.union(cohort.names.difference(logged[name].values.index))
     return _side_by_side(logged, shared.samples.drop(dropped), dict.fromkeys(notes)), columns

@@ -31,11 +31,11 @@ class Meter:
         with self._lock:
             self._done += work
 
-    def reach(self, done: int) -> None:
-        self._done = max(self._done, min(done, self.total))
+    def finish(self) -> None:
+        self._hook(self.total, self.total)
 
     def report(self) -> None:
-        self._hook(self._done, self.total)
+        self._hook(min(self._done, self.total - 1), self.total)
         self._reported = monotonic()
 
     def report_if_due(self) -> None:

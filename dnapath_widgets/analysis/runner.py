@@ -1,21 +1,23 @@
-"""Runs a plan: the same relabellings for every pathway, then more for the strongest."""
+"""Runs a plan: the same permutations for every pathway, then more for the strongest."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
-from ..core.permutation import Outcome
-from ..core.pvalues import benjamini_hochberg
-from ..core.relabelling import USUAL_PERMUTATIONS, Relabellings
+from ..core.design import Integers
+from ..core.null import NullDistribution, benjamini_hochberg
+from ..core.permutation import PathwayTest, PermutationTest
+from ..core.problem import Description
+from ..core.resampling import BLOCK, USUAL_PERMUTATIONS, Permutations, blocks
 from ..results.contents import SIGNIFICANCE
-from .cost import cost_of
 from .plan import Plan
 from .progress import Hook, Meter
-from .workers import Workers, start_workers
+from .workers import Share, Workers, cost_of, start_workers
 
-_BLOCK = 1024
+_LEAST_SHARE = 32
 # Automatic follow-up aims for this adjusted p-value or, in a shorter run, for significance.
 _FOLLOW_UP_GOAL = 0.01
 _FOLLOW_UP_SHARE_OF_BAR = 0.2
@@ -23,83 +25,101 @@ _FOLLOW_UP_SHARE_OF_BAR = 0.2
 
 @dataclass(frozen=True)
 class Run:
-    """Each pathway's outcome. `unmatched` counts relabellings that all scored below it."""
+    """By pathway, the null distribution of each level, and the method's description."""
 
-    outcomes: dict[str, Outcome]
-    unmatched: dict[str, int]
-    relabellings: Relabellings
-
-    def pvalue(self, name: str) -> float:
-        if name in self.unmatched:
-            return 1 / (self.unmatched[name] + 1)
-        return float(self.outcomes[name].tallies["pathway"].pvalues()[0])
+    nulls: dict[str, dict[str, NullDistribution]] = field(default_factory=dict)
+    descriptions: dict[str, Description] = field(default_factory=dict)
 
 
 def run_plan(plan: Plan, hook: Hook, n_jobs: int | None, executor: Executor | None) -> Run:
-    relabellings, names = plan.relabellings(), list(plan.members)
-    limit = _follow_up_limit(plan, relabellings)
-    fixed_cost = relabellings.count * _cost(plan, names)
-    budget = int(_FOLLOW_UP_SHARE_OF_BAR * fixed_cost) if limit > relabellings.count else 0
-    meter = Meter(fixed_cost + budget, hook)
+    sizes, count = [len(genes) for genes in plan.columns.values()], plan.permutations.count
+    limit = plan.request.max_permutations or round(len(sizes) / _FOLLOW_UP_GOAL) - 1
+    limit = min(limit, plan.permutations.n_splits - 1)
+    share_of_bar = 1 + _FOLLOW_UP_SHARE_OF_BAR * (limit > count)
+    meter = Meter(int(share_of_bar * count * sum(map(cost_of, sizes))), hook)
     meter.report()
-    run = Run({}, {}, relabellings)
-    with start_workers(plan, meter, n_jobs, executor) as workers:
-        for start in range(0, relabellings.count, _BLOCK):
-            draws = relabellings.take(min(_BLOCK, relabellings.count - start))
-            for name, outcome in workers.run(plan.test, names, draws, describe=start == 0):
-                if name in run.outcomes:
-                    run.outcomes[name].absorb(outcome)
-                else:
-                    run.outcomes[name] = outcome
-        _follow_strongest(run, workers, limit, budget)
-    meter.reach(meter.total)
-    meter.report()
+    with start_workers(sizes, plan.test.design.n_groups, meter, n_jobs, executor) as workers:
+        run = _test_all(plan, workers)
+        if "pathway" in plan.request.method.levels:
+            nulls = {name: run.nulls[name]["pathway"] for name in plan.members}
+            _follow_up(plan, workers, nulls, limit)
+    meter.finish()
     return run
 
 
-def _cost(plan: Plan, names: Iterable[str]) -> int:
-    return sum(cost_of(len(plan.columns[name])) for name in names)
+def _test_all(plan: Plan, workers: Workers) -> Run:
+    run, work = Run(), partial(_test, plan.test, plan.permutations, plan.edge_sets)
+    span = range(plan.permutations.count)
+    for share, (nulls, description) in workers.map(
+        work, plan.permuted, plan.columns, span, _LEAST_SHARE
+    ):
+        if description is not None:
+            run.descriptions[share.name] = description
+        if (earlier := run.nulls.setdefault(share.name, nulls)) is not nulls:
+            for level, null in nulls.items():
+                earlier[level].merge(null)
+    return run
 
 
-def _follow_up_limit(plan: Plan, relabellings: Relabellings) -> int:
-    limit = (
-        plan.settings.shared["max_permutations"] or round(len(plan.members) / _FOLLOW_UP_GOAL) - 1
-    )
-    return min(limit, relabellings.n_splits - 1)
+def _test(
+    test: PermutationTest,
+    permutations: Permutations,
+    edge_sets: Mapping[str, Mapping[str, Integers]],
+    share: Share,
+    advance: Callable[[int], None],
+) -> tuple[dict[str, NullDistribution], Description | None]:
+    own_sets = tuple(edge_sets.get(share.name, {}).values())
+    pathway = PathwayTest(test, share.values, own_sets, advance)
+    for block in blocks(share.span):
+        pathway.permute(permutations.draw(block))
+    return pathway.nulls, pathway.describe() if share.span.start == 0 else None
 
 
-def _follow_strongest(run: Run, workers: Workers, limit: int, budget: int) -> None:
-    """Relabel each pathway that nothing has matched yet, until something does.
+def _follow_up(
+    plan: Plan, workers: Workers, nulls: Mapping[str, NullDistribution], limit: int
+) -> None:
+    """Permute on each pathway without an exceedance, and add the blocks before its first.
 
-    Under the null hypothesis, t relabellings all fall short with probability 1 / (t + 1). That
+    Under the null hypothesis, t permutations all fall short with probability 1 / (t + 1). That
     is the p-value of Besag and Clifford (1991) for h = 1, and it is valid wherever the sampling
     stops (Fischer and Ramdas), so the stop may depend on the other pathways' p-values.
-    `budget` only moves the progress bar.
     """
-    plan, meter, first = workers.plan, workers.meter, run.relabellings.count
-    automatic = plan.settings.shared["max_permutations"] is None
-    goal = _FOLLOW_UP_GOAL if first >= USUAL_PERMUTATIONS else SIGNIFICANCE
-    test = replace(plan.test, levels=("pathway",))
-    followed = [name for name in plan.members if not _was_matched(run.outcomes[name])]
-    done, spent = first, 0
-    while followed and done < limit:
-        if automatic and _adjusted_pvalue(run, followed[0]) <= goal:
-            return
-        count = min(_BLOCK, done + 1, limit - done)
-        spent += count * _cost(plan, followed)
-        outcomes = workers.run(test, followed, run.relabellings.take(count), metered=False)
-        matched = {name for name, outcome in outcomes if _was_matched(outcome)}
-        followed, done = [name for name in followed if name not in matched], done + count
-        run.unmatched.update(dict.fromkeys(followed, done))
-        by_count = budget * (done - first) // (limit - first)
-        meter.reach(meter.total - budget + max(by_count, spent if automatic else 0))
+    work = partial(_first_exceedance, replace(plan.test, levels=("pathway",)), plan.permutations)
+    followed = [name for name, null in nulls.items() if not null.exceedances.any()]
+    done = plan.permutations.count
+    while followed and (stop := _horizon(plan, nulls, followed, limit)) > done:
+        columns, ends = {n: plan.columns[n] for n in followed}, dict.fromkeys(followed, stop)
+        # Blocks double up to their full size, and only from there can workers share them.
+        grain = BLOCK if done + 1 >= BLOCK else stop - done
+        for share, end in workers.map(work, plan.permuted, columns, range(done, stop), grain):
+            ends[share.name] = min(ends[share.name], stop if end is None else end)
+        for name, end in ends.items():
+            nulls[name].n_permutations = end
+        followed, done = [name for name in followed if ends[name] == stop], stop
 
 
-def _was_matched(outcome: Outcome) -> bool:
-    return bool(outcome.tallies["pathway"].counts.any())
+def _horizon(
+    plan: Plan, nulls: Mapping[str, NullDistribution], followed: list[str], limit: int
+) -> int:
+    """Return where the follow-up would reach its goal, if no further exceedance came."""
+    if plan.request.max_permutations is not None:
+        return limit
+    goal = _FOLLOW_UP_GOAL if plan.permutations.count >= USUAL_PERMUTATIONS else SIGNIFICANCE
+    others = [nulls[name].pvalues()[0] for name in nulls.keys() - followed]
+    for block in blocks(range(nulls[followed[0]].n_permutations, limit), doubling=True):
+        pvalues = np.append(np.full(len(followed), 1 / (block.start + 1)), others)
+        if benjamini_hochberg(pvalues)[0] <= goal:
+            return block.start
+    return limit
 
 
-def _adjusted_pvalue(run: Run, name: str) -> float:
-    names = list(run.outcomes)
-    adjusted = benjamini_hochberg(np.array([run.pvalue(other) for other in names]))
-    return float(adjusted[names.index(name)])
+def _first_exceedance(
+    test: PermutationTest, permutations: Permutations, share: Share, advance: Callable[[int], None]
+) -> int | None:
+    """Return the start of the first block in which a permutation reaches the observed score."""
+    pathway = PathwayTest(test, share.values, advance=advance)
+    for block in blocks(share.span, doubling=True):
+        pathway.permute(permutations.draw(block))
+        if pathway.nulls["pathway"].exceedances.any():
+            return block.start
+    return None

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from ..core.design import Integers
-from ..data.values import genes_left_out
 from ..errors import InputError
+from ..prepare.values import genes_left_out
 from ..wording import counted, listed
 
 ALL_GENES = "All genes"

@@ -8,12 +8,12 @@ import pandas as pd
 
 from ..core.cox import fit_cox
 from ..core.design import Floats
+from ..core.null import benjamini_hochberg
 from ..core.options import Option
-from ..core.pvalues import benjamini_hochberg
 from ..core.standardising import standardise
-from ..data.dataset import require_unique_samples
-from ..data.values import prepare_values
 from ..errors import InputError
+from ..io.dataset import require_unique_samples
+from ..prepare.values import prepare_values
 from ..wording import listed
 from .annotations import Column, look_up, unpack_annotated
 

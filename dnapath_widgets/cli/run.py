@@ -11,7 +11,7 @@ from pathlib import Path
 from textwrap import fill, shorten
 from typing import TYPE_CHECKING, Any
 
-from ..analysis.options import N_JOBS, SHARED_OPTIONS
+from ..analysis.request import N_JOBS, SHARED_OPTIONS
 from ..core.measures import MEASURES, Measure
 from ..core.options import Option
 from ..errors import InputError
@@ -21,7 +21,7 @@ from ..wording import listed
 if TYPE_CHECKING:
     from anndata import AnnData
 
-    from ..data.pathways import Pathways
+    from ..genesets.pathways import Pathways
     from ..results.result import Result
 
 _READER_KEYWORDS = {
@@ -85,12 +85,12 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
     design.add_argument("--groups", nargs="+", metavar="GROUP", help="levels to compare, in order")
     design.add_argument("--covariates", nargs="+", metavar="COLUMN", help="columns to regress out")
     design.add_argument("--paired-by", metavar="COLUMN", help="the column of subjects")
-    design.add_argument("--strata", metavar="COLUMN", help="relabel only within its levels")
+    design.add_argument("--strata", metavar="COLUMN", help="permute only within its levels")
 
     test = parser.add_argument_group("test")
     test.add_argument("--method", help=f"{', '.join(METHODS)} (default: the first)")
     test.add_argument("--measure", help=f"{', '.join(MEASURES)} (default: the first)")
-    for option in (*SHARED_OPTIONS, N_JOBS):
+    for option in (*SHARED_OPTIONS.values(), N_JOBS):
         _add_option(test, option)
     test.add_argument("--scheduler", metavar="ADDRESS", help="run on this Dask cluster")
 
@@ -176,8 +176,7 @@ def _check_target(out: Path) -> None:
 def _write(result: "Result", out: Path) -> str:
     """Save or export the result, as the ending asks, and say which."""
     from ..exports import FORMATS
-    from ..results.drafts import ending
-    from ..results.rescue import rescuing
+    from ..results.drafts import ending, rescuing
     from ..results.result import write
 
     if ending(out) not in FORMATS:
@@ -189,8 +188,8 @@ def _write(result: "Result", out: Path) -> str:
 
 
 def _read_data(expression: list[str], example: bool, reading: dict[str, Any]) -> "AnnData":
-    from ..data.example import example as read_example
-    from ..data.expression import read_expression
+    from ..io.example import example as read_example
+    from ..io.expression import read_expression
 
     if example == bool(expression) or (example and reading):
         raise InputError("Give either your expression files or --example.")
@@ -206,8 +205,8 @@ def _read_data(expression: list[str], example: bool, reading: dict[str, Any]) ->
 
 
 def _read_pathways(path: str | None, species: str | None) -> "Pathways":
-    from ..data.gene_sets import read_pathways
-    from ..data.reactome import reactome
+    from ..genesets.databases import reactome
+    from ..genesets.gene_sets import read_pathways
 
     chosen: dict[str, Any] = {} if species is None else {"species": species}
     return reactome(**chosen) if path is None else read_pathways(path, **chosen)

@@ -1,1 +1,1 @@
-"""Arrays in, arrays out: measures, scores, relabelling and p-values."""
+"""Arrays in, arrays out: measures, scores, permutation and p-values."""

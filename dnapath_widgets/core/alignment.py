@@ -19,7 +19,7 @@ _CHANCE_OFFSET_IN_PAIRS = 1.5
 def align(values: Floats, design: Design) -> Floats:
     """Give each gene a like mean and spread in every group, as if it were not shifted at all.
 
-    Relabelled groups are otherwise mixtures, in which any two shifted genes correlate. A gene is
+    Permuted groups are otherwise mixtures, in which any two shifted genes correlate. A gene is
     only shifted and scaled within a group, so the groups' own correlations stay as they are,
     and the outcome is the same however it had been shifted or scaled before.
     """
@@ -85,7 +85,7 @@ def _chance_offsets(scores: Floats, design: Design, weights: Floats) -> Floats:
 
 
 def _share_within_strata(scores: Floats, design: Design) -> Floats:
-    """Return the share of each gene's variance that relabelling within strata can move."""
+    """Return the share of each gene's variance that permuting within strata can move."""
     counts = np.bincount(design.strata)
     if len(counts) == 1:
         return np.ones(scores.shape[1])

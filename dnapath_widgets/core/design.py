@@ -10,10 +10,13 @@ from numpy.typing import NDArray
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.integer[Any]]
-Draws: TypeAlias = NDArray[np.int32]
-"""One relabelling a row: the samples of the first group, then those of the second, and so on."""
+Resamples: TypeAlias = NDArray[np.int32]
+"""One permutation or bootstrap a row: the first group's samples, then the second's, and so on."""
 Networks: TypeAlias = Floats
-"""Associations by relabelling, group and edge. Edges run (0, 1), (0, 2), ..., (1, 2), ..."""
+"""Associations by permutation, group and edge. Edges run (0, 1), (0, 2), ..., (1, 2), ..."""
+
+TIE = 1e-9
+"""Numbers that differ by no more than this share of their scale are equal, but for rounding."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +33,7 @@ class Design:
         Each stratum is a subject, with one sample in every group.
     covariate
         Shape ``(samples,)``: a number that the networks follow, and which is then what is
-        relabelled. The two groups are its lower and upper halves.
+        permuted. The two groups are its lower and upper halves.
     centred_strata
         The strata's means are regressed out of the values.
     """
@@ -69,23 +72,23 @@ class Design:
         return bool(((self.membership != 0) & (self.membership != 1)).any())
 
     @cached_property
-    def observed(self) -> Draws:
-        """The labels as they were given, as one relabelling."""
+    def observed(self) -> Resamples:
+        """The labels as they were given, as one permutation."""
         return np.nonzero(self.membership)[1].astype(np.int32)[np.newaxis]
 
     @cached_property
     def weights(self) -> Floats:
-        """The weight of each column of a relabelling."""
+        """The weight of each column of a permutation."""
         return self.membership[self.membership > 0]
 
     @cached_property
     def bounds(self) -> Integers:
-        """The column of a relabelling at which each group starts, and the last one ends."""
+        """The column of a permutation at which each group starts, and the last one ends."""
         return np.concatenate([[0], np.count_nonzero(self.membership, axis=1).cumsum()])
 
     @cached_property
     def columns(self) -> tuple[slice, ...]:
-        """Each group's columns of a relabelling."""
+        """Each group's columns of a permutation."""
         return tuple(slice(*ends) for ends in pairwise(self.bounds.tolist()))
 
     @cached_property

@@ -1,9 +1,13 @@
-"""Differential expression, which is reported beside the scores."""
+"""Differential expression and silent genes, which are reported beside the scores."""
 
 import numpy as np
+from numpy.typing import NDArray
 
-from .design import Design, Floats
+from .design import TIE, Design, Floats
 from .regression import residuals, span, within_strata
+
+SHARE_AT_FLOOR = 0.8
+SILENT = f"constant, or at its lowest value in {SHARE_AT_FLOOR:.0%} of the samples or more"
 
 
 def differential_expression(
@@ -27,6 +31,29 @@ def differential_expression(
     spans = np.ptp(means, axis=0)
     changes = means[1] - means[0] if design.n_groups == 2 else spans
     return changes, np.where(spans == 0, 1.0, pvalues)
+
+
+def silent_genes(values: Floats, membership: Floats) -> NDArray[np.bool_]:
+    """Mark, by group and gene, those that are constant or nearly always at their lowest value.
+
+    `values` are by sample and gene, and `membership` holds weights by group and sample. A
+    gene with one value in all samples is unmeasured, and not silent.
+
+    Examples
+    --------
+    >>> counts = np.array([[9, 7, 8, 6, 9, 0, 0, 1, 0, 0]]).T
+    >>> silent_genes(counts, np.eye(2).repeat(5, axis=1)).tolist()
+    [[False], [True]]
+    """
+    rounding = TIE * np.ptp(values, axis=0)
+    at_floor = values <= values.min(axis=0) + rounding
+    silent = np.zeros((len(membership), values.shape[1]), dtype=bool)
+    for group, weights in enumerate(membership):
+        if (members := weights > 0).any():
+            share = np.average(at_floor[members], axis=0, weights=weights[members])
+            constant = np.ptp(values[members], axis=0) <= rounding
+            silent[group] = constant | (share >= SHARE_AT_FLOOR - TIE)
+    return silent & (rounding > 0)
 
 
 def _welch(means: Floats, variances: Floats, sizes: Floats) -> tuple[Floats, Floats]:

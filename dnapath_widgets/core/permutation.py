@@ -1,4 +1,4 @@
-"""The permutation test of one pathway: align, observe, relabel, count."""
+"""The permutation test of one pathway: align, observe, permute, count."""
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
@@ -7,36 +7,15 @@ from time import perf_counter
 import numpy as np
 
 from .alignment import align
-from .design import Design, Draws, Floats, Integers
+from .design import TIE, Design, Floats, Integers, Resamples
+from .null import NullDistribution
 from .problem import Description, Estimate, Model, Problem
-from .pvalues import Tally
 from .scores import LEVELS, Score
 
 # Batches are multiples of the kernels' width, stay in cache and end often enough to report.
 _BATCH_STEP = 8
 _BATCH_BYTES = 2**21
 _BATCH_SECONDS = 0.02
-_ROUNDING = 1e-12
-
-
-@dataclass
-class Outcome:
-    """A pathway's tally for each level, and its description if one was asked for."""
-
-    tallies: dict[str, Tally]
-    described: Description | None
-
-    @property
-    def description(self) -> Description:
-        if self.described is None:
-            raise LookupError("No part of this test was asked to describe the pathway.")
-        return self.described
-
-    def absorb(self, other: "Outcome") -> None:
-        """Take over what another part of the same pathway's test found."""
-        for level, tally in other.tallies.items():
-            self.tallies[level].absorb(tally)
-        self.described = self.described or other.described
 
 
 @dataclass(frozen=True)
@@ -50,43 +29,63 @@ class PermutationTest:
     seed: int = 0
     levels: tuple[str, ...] = LEVELS
 
-    def run(
-        self,
-        values: Floats,
-        draws: Draws,
-        edge_sets: Sequence[Integers] = (),
-        *,
-        describe: bool = False,
-        advance: Callable[[int], None] = lambda _: None,
-    ) -> Outcome:
-        """Tally the relabellings in `draws` of one pathway's samples-by-genes `values`.
 
-        `advance` hears how many more relabellings are done, and stops the test by raising.
-        """
-        if self.aligned:
-            values = align(values, self.design)
+class PathwayTest:
+    """One pathway, aligned, built and observed, and ready for any number of permutations.
+
+    Parameters
+    ----------
+    values
+        Shape ``(samples, genes)``.
+    edge_sets
+        The positions of the edges in each set that the user named.
+    advance
+        Hears how many more permutations are done, and stops the test by raising.
+
+    Attributes
+    ----------
+    nulls
+        The null distribution so far, by level.
+    """
+
+    def __init__(
+        self,
+        test: PermutationTest,
+        values: Floats,
+        edge_sets: Sequence[Integers] = (),
+        advance: Callable[[int], None] = lambda _: None,
+    ) -> None:
         problem = Problem(
-            np.ascontiguousarray(values),
-            self.design,
-            self.aligned,
-            hold_tuning=self.aligned and self.levels != ("pathway",),
-            seed=self.seed,
+            np.ascontiguousarray(align(values, test.design) if test.aligned else values),
+            test.design,
+            test.aligned,
+            hold_tuning=test.aligned and test.levels != ("pathway",),
+            seed=test.seed,
             checkpoint=lambda: advance(0),
         )
-        model = self.build(problem)
+        self._test, self._advance, self._model = test, advance, test.build(problem)
         started = perf_counter()
-        networks = np.ascontiguousarray(model.estimate(self.design.observed).networks)
-        batch_size = _batch_size(perf_counter() - started, networks.nbytes)
+        observed = self._model.compute(test.design.observed)
+        array = observed.networks if isinstance(observed, Estimate) else observed
+        self._observed = array[0].copy()
+        self._batch_size = _batch_size(perf_counter() - started, array.nbytes)
+        self._score = Score(test.norm, TIE * float(np.abs(self._observed).max()), edge_sets)
+        scores = self._score.at(test.levels, Estimate(array) if array is not observed else array)
+        self.nulls = {level: NullDistribution.of(found[:, 0]) for level, found in scores.items()}
 
-        score = Score(self.norm, _ROUNDING * float(np.abs(networks).max()), edge_sets)
-        observed = score.at(self.levels, Estimate(networks))
-        tallies = {level: Tally.of(scores[:, 0]) for level, scores in observed.items()}
-        for start in range(0, len(draws), batch_size):
-            batch = draws[start : start + batch_size]
-            for level, scores in score.at(self.levels, model.estimate(batch)).items():
-                tallies[level].add(scores)
-            advance(len(batch))
-        return Outcome(tallies, model.describe(networks[0]) if describe else None)
+    def permute(self, resamples: Resamples) -> None:
+        """Add these permutations to `nulls`."""
+        for start in range(0, len(resamples), self._batch_size):
+            batch = resamples[start : start + self._batch_size]
+            scores = self._score.at(self._test.levels, self._model.compute(batch))
+            for level, found in scores.items():
+                self.nulls[level].add(found)
+            self._advance(len(batch))
+
+    def describe(self) -> Description:
+        if self._model.statistic is None:
+            return self._model.describe(self._observed)
+        return self._model.describe_observed(self._test.design)
 
 
 def _batch_size(seconds: float, n_bytes: int) -> int:

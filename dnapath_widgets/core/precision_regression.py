@@ -12,14 +12,13 @@ from math import comb, log, pi
 import numpy as np
 
 from . import kernels
-from .design import Floats, Networks
+from .design import TIE, Floats, Networks
 
 # Of the log-likelihood, for each value in the data.
 _TOLERANCE = 1e-11
 _CYCLES_A_ROUND = 50
 _MOST_ROUNDS = 20
 _POWER_STEPS = 6
-_TIE = 1e-9
 
 
 @dataclass(frozen=True)
@@ -83,7 +82,7 @@ def component_starts(residuals: Floats, basis: Floats) -> Floats:
     (count, n_groups, _), weights = basis.shape, basis.clip(0, 1) ** 2
     sizes = weights * np.vecdot(residuals, residuals)[:, np.newaxis]
     # A copy of the most extreme sample, as in a bootstrap, would leave only rounding to follow.
-    lesser = sizes * (sizes < sizes.max(axis=2, keepdims=True) * (1 - _TIE))
+    lesser = sizes * (sizes < sizes.max(axis=2, keepdims=True) * (1 - TIE))
     extremes = np.hstack([sizes.argmax(axis=2), lesser.argmax(axis=2)])
     directions = residuals[np.arange(count)[:, np.newaxis], extremes]
     weights = np.tile(weights, (2, 1))
@@ -94,7 +93,7 @@ def component_starts(residuals: Floats, basis: Floats) -> Floats:
         first, second = directions[:, :n_groups], directions[:, n_groups:]
         second -= np.vecdot(first, second)[..., np.newaxis] * first
         # A group of one direction has no second.
-        second *= np.vecdot(second, second)[..., np.newaxis] > _TIE**2
+        second *= np.vecdot(second, second)[..., np.newaxis] > TIE**2
     starts = directions.reshape(count, 2, n_groups, -1)
     if _marks_runs(basis):
         return starts

@@ -6,11 +6,11 @@ from typing import Any, NamedTuple, TypeAlias
 
 from numpy.typing import NDArray
 
-from .design import Design, Draws, Floats, Networks
+from .design import Design, Floats, Networks, Resamples
 
 
 class Estimate(NamedTuple):
-    """The groups' networks under some relabellings.
+    """The groups' networks under some permutations.
 
     Attributes
     ----------
@@ -29,7 +29,12 @@ class Estimate(NamedTuple):
         return Estimate(transform(self.networks), held)
 
 
-Estimator: TypeAlias = Callable[[Draws], Estimate]
+Estimator: TypeAlias = Callable[[Resamples], Estimate]
+Statistic: TypeAlias = Callable[[Resamples], Estimate | Floats]
+"""Gives each edge's score, which is never negative, in shape ``(resamples, edges)``.
+
+Where that is the gap between the groups' networks on some scale, it may give those instead.
+"""
 
 
 @dataclass(frozen=True)
@@ -92,10 +97,20 @@ class Model:
     Attributes
     ----------
     estimate
-        Gives the networks whose differences are tested.
+        Gives the groups' networks.
     describe
         Takes the observed networks. It runs once, so it may be slow.
+    statistic
+        What is tested. By default, the gaps between the networks of `estimate`.
     """
 
     estimate: Estimator
     describe: Callable[[Floats], Description] = Description
+    statistic: Statistic | None = None
+
+    @property
+    def compute(self) -> Statistic:
+        return self.statistic or self.estimate
+
+    def describe_observed(self, design: Design) -> Description:
+        return self.describe(self.estimate(design.observed).networks[0].copy())

@@ -43,18 +43,19 @@ class Score:
     noise: float = 0.0
     edge_sets: Sequence[Integers] = ()
 
-    def at(self, levels: Collection[str], estimate: Estimate) -> dict[str, Floats]:
-        """Return, for each level, scores of shape ``(sets of edges, relabellings)``."""
-        only_pathway = estimate.held is not None or tuple(levels) == ("pathway",)
-        scores = self._at_usual_levels(estimate.networks, keep_edges=not only_pathway)
-        if estimate.held is not None:
-            held = self._at_usual_levels(estimate.held, keep_edges=True)
-            scores = held | {"pathway": scores["pathway"]}
+    def at(self, levels: Collection[str], found: Estimate | Floats) -> dict[str, Floats]:
+        """Return, by level, scores of shape ``(sets of edges, resamples)`` from a `Statistic`."""
+        if not isinstance(found, Estimate):
+            scores, count = self._of_gaps(found.T[np.newaxis].copy()), len(found)
+        else:
+            only_pathway = found.held is not None or tuple(levels) == ("pathway",)
+            scores, count = self._of_networks(found.networks, not only_pathway), len(found.networks)
+            if found.held is not None:
+                scores = self._of_networks(found.held, True) | {"pathway": scores["pathway"]}
         if self.edge_sets and "edge_set" in levels:
             scores["edge_set"] = np.array(
                 [self._of_all(scores["edge"][each]) for each in self.edge_sets]
             )
-        count = len(estimate.networks)
         return {level: scores[level][:, :count] for level in levels if level in scores}
 
     @property
@@ -62,7 +63,7 @@ class Score:
         """A set's score is this power mean of its edges' scores."""
         return max(self.norm, 1)
 
-    def _at_usual_levels(self, networks: Networks, keep_edges: bool) -> dict[str, Floats]:
+    def _of_networks(self, networks: Networks, keep_edges: bool) -> dict[str, Floats]:
         by_group = kernels.in_blocks(networks.transpose(1, 2, 0))
         n_groups, n_edges, n_blocks, width = by_group.shape
         n_kept = n_edges if keep_edges or self.norm != 2 else 0
@@ -70,11 +71,16 @@ class Score:
         roots = kernels.allocate(genes_in(n_edges) + 1, n_blocks)
         kernels.absolute_gaps(by_group, self.noise, gaps, roots)
         gaps, roots = (each.reshape(*each.shape[:-2], n_blocks * width) for each in (gaps, roots))
+        if self.norm != 2:
+            return self._of_gaps(gaps)
+        edges = gaps[0] if n_groups == 2 else self._of_all(gaps)
+        return {"pathway": roots[-1:], "gene": roots[:-1], "edge": edges}
+
+    def _of_gaps(self, gaps: Floats) -> dict[str, Floats]:
+        """Score gaps of shape ``(pairs of groups, edges, resamples)``."""
         if self.norm < 1:
             gaps **= self.norm
-        edges = gaps[0] if n_groups == 2 else self._of_all(gaps)
-        if self.norm == 2:
-            return {"pathway": roots[-1:], "gene": roots[:-1], "edge": edges}
+        edges = gaps[0] if len(gaps) == 1 else self._of_all(gaps)
         # Every edge is in two genes' sets, so the genes' scores combine into the pathway's.
         genes = self._of_genes(edges)
         return {"pathway": self._of_all(genes)[np.newaxis], "gene": genes, "edge": edges}
@@ -94,10 +100,11 @@ class Score:
         if self.norm > _LARGEST_PLAIN_NORM:
             own_edges = to_square(edges.T)[:, ~np.eye(n_genes, dtype=bool)]
             return self._of_all(own_edges.reshape(-1, n_genes, n_genes - 1).T.copy())
-        sums = np.zeros((n_genes, edges.shape[1]))
-        powers = _raised(edges, self._power)
-        kernels.sum_by_gene(kernels.in_blocks(powers), kernels.in_blocks(sums))
-        return (sums / (n_genes - 1)) ** (1 / self._power)
+        powers = kernels.in_blocks(_raised(edges, self._power))
+        sums = kernels.allocate(n_genes, powers.shape[1])
+        kernels.sum_by_gene(powers, sums)
+        means = sums.reshape(n_genes, -1)[:, : edges.shape[1]] / (n_genes - 1)
+        return means ** (1 / self._power)
 
 
 def _raised(values: Floats, power: float) -> Floats:

@@ -33,7 +33,7 @@ def standardise(values: Floats, trend: Floats | None = None) -> Floats:
 
 
 def standardise_groups(stack: Floats, design: Design, trend: Floats | None = None) -> Floats:
-    """Standardise each group of values whose samples are laid out like a relabelling."""
+    """Standardise each group of values whose samples are laid out like a permutation."""
     groups = [
         standardise(stack[..., group, :], None if trend is None else trend[..., group])
         for group in design.columns

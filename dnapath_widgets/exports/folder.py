@@ -11,10 +11,9 @@ from ..results.blocks import Columns
 from ..results.drafts import replacing
 from ..results.result import Result
 from ..wording import listed
-from .glossary import glossary
 from .methods_text import about
 from .spreadsheets import csv_bytes
-from .tables import edge_counts, flat_tables, stack_edges
+from .tables import edge_counts, flat_tables, glossary, stack_edges
 
 ABOUT = "about.txt"
 SIGNATURE = b"Exported by dnapath_widgets. Another export to this folder replaces these files.\n"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..analysis.options import SHARED_OPTIONS
+from ..analysis.request import KEYWORDS
 from ..analysis.selection import ALL_GENES
 from ..methods.dnapath import DNAPATH
 from ..results.contents import SIGNIFICANCE
@@ -18,12 +18,6 @@ STEP_DOWN = (
     "Westfall PH, Young SS (1993). Resampling-Based Multiple Testing: Examples and Methods for "
     "p-Value Adjustment. Wiley, New York."
 )
-_SAID_ELSEWHERE = {
-    *("groupby", "groups", "covariates", "paired_by", "strata", "method", "measure"),
-    *("edge_sets", "mapping"),
-    *(option.name for option in SHARED_OPTIONS),
-}
-
 _PREPARATIONS = {
     "mapping": "Gene identifiers were matched to the pathways' with a supplied table.",
     "independent": "Every sample was taken to be independent of the others.",
@@ -133,7 +127,7 @@ def _own_options(parameters: dict[str, Any]) -> list[str]:
     own = [
         f"{name} = {value}"
         for name, value in parameters.items()
-        if name not in _SAID_ELSEWHERE and value is not None and value is not False
+        if name not in KEYWORDS and value is not None and value is not False
     ]
     return [f"The analysis used {_series(own)}."] if own else []
 

@@ -1,75 +1,26 @@
 """What the report's script is given: tables as text, networks as drawn, and the overview."""
 
-import re
-from collections.abc import Callable
-from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ..analysis.cores import single_threaded_blas
-from ..pl.config import CONFIG
-from ..pl.detail import Detail, Pair, pathway_detail
+from ..analysis.resources import single_threaded_blas
+from ..pl.detail import Pair, PathwayView, pathway_detail
 from ..pl.graph import differential_graph
 from ..pl.overview_figure import overview_spec
-from ..pl.text import number
+from ..pl.spec import CONFIG
+from ..pl.text import cell_text, heading_of
 from ..results.blocks import Columns, as_columns
-from ..results.changes import RULE
+from ..results.columns import Column, described, shown
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 from ..wording import counted
-from .glossary import meanings
 from .tables import edge_counts, even_share
 
 MOST_PATHWAYS = 1500
 EDGE_BUDGET = 40_000
 MOST_EDGES = 150_000
-
-_HEADINGS = {
-    "pathways": {
-        "pathway": "Pathway",
-        "n_genes": "Genes",
-        "n_dc_genes": "Rewired",
-        "n_dc_edges": "Sig. edges",
-        "score": "Score",
-        "pvalue": "p",
-        "padj": "FDR",
-    },
-    "genes": {
-        "label": "Gene",
-        "score": "Score",
-        "pvalue": "p",
-        "padj": "Adj. p",
-        "log2fc": "log2 FC",
-        "de_pvalue": "DE p",
-    },
-    "edges": {"label1": "Gene 1", "label2": "Gene 2"},
-}
-_EDGE_TESTS = {"score": "Score", "pvalue": "p", "padj": "Adj. p", "change": "Change"}
-_NEEDS_A_TEST = {"pvalue": None, "padj": None, "n_dc_genes": "gene", "n_dc_edges": "edge"}
-_LEFT_OUT = re.compile(r"(gene|mean)\d*|before|after|log2fc|de_pvalue|n_permutations")
-_AS_DRAWN = {
-    "label": "The gene's symbol, or its identifier.",
-    "label1": "One gene of the pair.",
-    "label2": "The other gene of the pair.",
-    "log2fc": "The log2 fold change in expression: the legend's second group over its first.",
-    "change": f"What happens from the legend's first group to its second. {RULE}",
-}
-_WRITERS: dict[str, Callable[[Any], str]] = {
-    "b": lambda value: "yes" if value else "no",
-    "i": "{:,}".format,
-    "f": number,
-}
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-    heading: str
-    help: str
-    numeric: bool
 
 
 def report_data(result: Result) -> dict[str, Any]:
@@ -88,7 +39,7 @@ def report_data(result: Result) -> dict[str, Any]:
             n_edges = min(max(usual, detail.stands_out.sum()), most)
             details.append([pathway, _pathway(detail, columns, n_edges)])
     return {
-        "columns": {name: [vars(column) for column in kept] for name, kept in columns.items()},
+        "columns": {name: list(map(heading_of, kept)) for name, kept in columns.items()},
         "pathways": _rows(pathways, ["pathway"], columns["pathways"]),
         "details": details,
         "overview": {**overview_spec(result), "config": CONFIG},
@@ -122,7 +73,7 @@ def _most_different(result: Result, pathway: str) -> Pair | None:
     )
 
 
-def _pathway(detail: Detail, columns: dict[str, list[Column]], n_edges: int) -> dict[str, Any]:
+def _pathway(detail: PathwayView, columns: dict[str, list[Column]], n_edges: int) -> dict[str, Any]:
     graph = differential_graph(detail)
     caption = graph.caption
     if len(detail.result.groups) > 2:
@@ -145,33 +96,16 @@ def _rounded(mark: Any) -> dict[str, Any]:
 
 
 def _columns(result: Result, name: str, table: Columns) -> list[Column]:
-    headings, levels = dict(_HEADINGS[name]), result.legend.levels
-    if name == "edges":
-        headings |= {f"assoc{k}": group for k, group in enumerate(result.groups, 1)} | _EDGE_TESTS
-    if "n_silent_genes" in table:
-        headings["n_silent_genes"] = "Silent"
-    for column in table:
-        if column not in headings and not _LEFT_OUT.fullmatch(column):
-            headings[column] = column.replace("_", " ").capitalize()
-    for column, level in _NEEDS_A_TEST.items():
-        if (level or name.removesuffix("s")) not in levels:
-            headings.pop(column, None)
-    if "silent_in" in table:
-        headings.pop("pvalue", None)  # The table has no room for both.
-    helps = meanings(result, name, table) | _AS_DRAWN
-    return [
-        Column(column, heading, helps[column], table[column].dtype.kind in "fiu")
-        for column, heading in headings.items()
-    ]
+    # Each pathway is drawn for a pair of its own, which its legend names.
+    pair = ("the legend's first group", "its second") if name == "genes" else None
+    columns = described(name, table, result.legend, result.groups, pair)
+    crowded = ["pvalue"] if "silent_in" in table else []
+    return shown(columns, without=["before", "after", *crowded])
 
 
 def _rows(table: Columns, keys: list[str], columns: list[Column]) -> list[Any]:
     """Write each row as its key, whether it is significant, and its cells."""
     key = zip(*(table[name].tolist() for name in keys), strict=True)
     significant = (table["padj"] <= SIGNIFICANCE).astype(int).tolist()
-    cells = (_cells(table[column.name]) for column in columns)
+    cells = (map(cell_text, table[column.name].tolist()) for column in columns)
     return list(zip(key, significant, *cells, strict=True))
-
-
-def _cells(values: NDArray[Any]) -> list[str]:
-    return list(map(_WRITERS.get(values.dtype.kind, str), values.tolist()))

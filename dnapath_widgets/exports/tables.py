@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ..results.blocks import Columns, take
+from ..results.columns import described
 from ..results.contents import SIGNIFICANCE, count_edges
 from ..results.result import Result
 from ..wording import counted
@@ -33,6 +34,15 @@ def flat_tables(result: Result) -> dict[str, pd.DataFrame]:
         "edge_sets": result.edge_sets,
         "skipped": result.skipped.rename_axis("pathway").reset_index(),
     }
+
+
+def glossary(result: Result, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
+    """Say what each column of each table means, for a reader who has only the file."""
+    rows = []
+    for name, table in tables.items():
+        columns = described(name, table, result.legend, result.groups)
+        rows += [(name, heading, columns[heading].meaning) for heading in table]
+    return pd.DataFrame(rows, columns=["table", "column", "meaning"])
 
 
 def stack_edges(result: Result, blocks: Mapping[str, Columns]) -> pd.DataFrame:

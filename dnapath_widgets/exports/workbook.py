@@ -13,9 +13,8 @@ from pandas.api.types import is_bool_dtype, is_numeric_dtype
 from ..errors import InputError
 from ..results.drafts import write_whole
 from ..results.result import Result
-from .glossary import glossary
 from .methods_text import about
-from .tables import choose_edges, flat_tables
+from .tables import choose_edges, flat_tables, glossary
 
 ROWS_PER_SHEET = 1_048_575  # Excel's limit, less the heading.
 LONGEST_TEXT = 32_767

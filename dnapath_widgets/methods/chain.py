@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ..core.design import Draws, Floats, Integers
+from ..core.design import Floats, Integers, Resamples
 from ..core.problem import Description, Estimate, Model, Problem
 
 Array = NDArray[Any]
@@ -42,15 +42,16 @@ class Chain:
         first, second = np.triu_indices(len(self.stages), 1)
         edge_stages = np.maximum(self.stages[first], self.stages[second])
 
-        def estimate(draws: Draws) -> Estimate:
-            parts = [model.estimate(draws) for model in models]
-            held = [part.held for part in parts if part.held is not None]
-            networks = _spliced([part.networks for part in parts], edge_stages)
-            return Estimate(networks, _spliced(held, edge_stages) if held else None)
+        def estimate(resamples: Resamples) -> Estimate:
+            return _spliced_estimates([model.estimate(resamples) for model in models], edge_stages)
+
+        def statistic(resamples: Resamples) -> Estimate | Floats:
+            parts: list[Any] = [model.compute(resamples) for model in models]
+            splice = _spliced_estimates if isinstance(parts[0], Estimate) else _spliced
+            return splice(parts, edge_stages)
 
         def describe(_: Floats) -> Description:
-            observed = problem.design.observed
-            parts = [model.describe(model.estimate(observed).networks[0]) for model in models]
+            parts = [model.describe_observed(problem.design) for model in models]
             return Description(
                 _spliced([part.networks for part in parts], edge_stages),
                 _spliced_columns([part.edge_columns for part in parts], edge_stages),
@@ -67,7 +68,7 @@ class Chain:
                 ),
             )
 
-        return Model(estimate, describe)
+        return Model(estimate, describe, statistic)
 
 
 def _spliced(parts: Iterable[Array], stages: Integers) -> Array:
@@ -77,6 +78,12 @@ def _spliced(parts: Iterable[Array], stages: Integers) -> Array:
     for stage, part in enumerate(earlier):
         whole[..., stages == stage] = part[..., stages[stages <= stage] == stage]
     return whole
+
+
+def _spliced_estimates(parts: Sequence[Estimate], stages: Integers) -> Estimate:
+    held = [part.held for part in parts if part.held is not None]
+    networks = _spliced([part.networks for part in parts], stages)
+    return Estimate(networks, _spliced(held, stages) if held else None)
 
 
 def _spliced_columns(parts: Sequence[Mapping[str, Array]], stages: Integers) -> dict[str, Array]:

@@ -4,12 +4,12 @@ from functools import partial
 
 import numpy as np
 
-from ..core.design import Floats
+from ..core.design import Floats, Resamples
 from ..core.measures import bases
+from ..core.null import benjamini_hochberg, pooled_exceedances
 from ..core.options import Option
 from ..core.problem import Description, Estimator, Model, Problem
-from ..core.pvalues import benjamini_hochberg
-from ..core.relabelling import Relabellings
+from ..core.resampling import Permutations
 from .record import Method
 
 _LARGEST_CORRELATION = 0.99
@@ -17,7 +17,7 @@ _LARGEST_CORRELATION = 0.99
 _VARIANCES = {"pearson": 1.0, "spearman": 1.06}
 _CLASS_LEVEL = 0.05
 _CLASSES = np.array([[f"{first}/{second}" for second in "-0+"] for first in "-0+"], dtype=object)
-_POOLED_RELABELLINGS = 100
+_POOLED_PERMUTATIONS = 100
 _BATCH = 8
 _LEAST_PVALUE = np.finfo(np.float64).tiny
 
@@ -39,26 +39,23 @@ def _build(problem: Problem, correlation: str) -> Model:
         capped = correlations.clip(-_LARGEST_CORRELATION, _LARGEST_CORRELATION)
         return np.arctanh(capped, out=capped) / standard_error
 
-    estimate = bases.transformed(correlate, in_standard_errors)
-    return Model(estimate, partial(_describe, problem, correlate, estimate))
+    statistic = bases.transformed(correlate, in_standard_errors)
+    return Model(correlate, partial(_describe, problem, statistic), statistic)
 
 
-def _describe(
-    problem: Problem, correlate: Estimator, estimate: Estimator, observed: Floats
-) -> Description:
+def _describe(problem: Problem, statistic: Estimator, correlations: Floats) -> Description:
     from scipy.special import betainc, ndtr
 
-    correlations = correlate(problem.design.observed).networks[0]
     freedom = problem.design.sizes[:, np.newaxis] - 2
     pvalues = betainc(freedom / 2, 0.5, (1 - correlations**2).clip(0, 1)).clip(_LEAST_PVALUE)
     signs = (np.sign(correlations) * (pvalues < _CLASS_LEVEL)).astype(int)
-    z = observed[1] - observed[0]
+    z = _z(statistic, problem.design.observed)[0]
     z_pvalues = (2 * ndtr(-np.abs(z))).clip(_LEAST_PVALUE)
     columns = {
         "z": z,
         "z_pvalue": z_pvalues,
         "z_padj": benjamini_hochberg(z_pvalues),
-        "z_qvalue": storey_qvalues(_pooled_pvalues(problem, estimate, np.abs(z))),
+        "z_qvalue": storey_qvalues(_pooled_pvalues(problem, statistic, np.abs(z))),
         "assoc_pvalue1": pvalues[0],
         "assoc_pvalue2": pvalues[1],
         "class": _CLASSES[signs[0] + 1, signs[1] + 1],
@@ -66,16 +63,19 @@ def _describe(
     return Description(correlations, columns)
 
 
-def _pooled_pvalues(problem: Problem, estimate: Estimator, sizes: Floats) -> Floats:
-    """Rank each edge's absolute z among those of all edges under some relabellings."""
-    relabellings = Relabellings(problem.design, _POOLED_RELABELLINGS, problem.seed)
-    draws = relabellings.take(relabellings.count)
-    smaller, thresholds = np.zeros(len(sizes)), sizes * (1 - 1e-9)
-    for start in range(0, len(draws), _BATCH):
+def _z(statistic: Estimator, resamples: Resamples) -> Floats:
+    return np.diff(statistic(resamples).networks, axis=1)[:, 0]
+
+
+def _pooled_pvalues(problem: Problem, statistic: Estimator, sizes: Floats) -> Floats:
+    """Rank each edge's absolute z among those of all edges under some permutations."""
+    resamples = Permutations(problem.design, _POOLED_PERMUTATIONS, problem.seed).draw_all()
+    exceedances = np.zeros(len(sizes))
+    for start in range(0, len(resamples), _BATCH):
         problem.checkpoint()
-        networks = estimate(draws[start : start + _BATCH]).networks
-        smaller += np.sort(np.abs(networks[:, 1] - networks[:, 0]), None).searchsorted(thresholds)
-    return 1 - smaller / (len(draws) * len(sizes) + 1)
+        null = np.abs(_z(statistic, resamples[start : start + _BATCH]))
+        exceedances += pooled_exceedances(null, sizes)
+    return (exceedances + 1) / (len(resamples) * len(sizes) + 1)
 
 
 def storey_qvalues(pvalues: Floats) -> Floats:
@@ -90,7 +90,7 @@ def storey_qvalues(pvalues: Floats) -> Floats:
     """
     looks_null = pvalues > 0.5
     null_share = min(1, 2 * (looks_null.sum() + 1) / len(pvalues))
-    return benjamini_hochberg(np.where(looks_null, np.inf, null_share * pvalues)).clip(max=1)
+    return benjamini_hochberg(np.where(looks_null, 1, null_share * pvalues))
 
 
 DGCA = Method(
@@ -112,7 +112,7 @@ DGCA = Method(
             "z": "The score with a sign: positive where the second group's correlation is larger.",
             "z_pvalue": "The p-value of z for independent Gaussian samples, not adjusted.",
             "z_padj": "That p-value, adjusted by Benjamini-Hochberg for the pathway's edges.",
-            "z_qvalue": "Storey's q-value, from the z of the pathway's edges under relabelling.",
+            "z_qvalue": "Storey's q-value, from the z of the pathway's edges under permutation.",
             "assoc_pvalue1": "The p-value of the first group's correlation, not adjusted.",
             "assoc_pvalue2": "The p-value of the second group's correlation, not adjusted.",
             "class": f"Each group's sign, or 0 where its p-value is not below {_CLASS_LEVEL}.",

@@ -12,7 +12,7 @@ from ..core.problem import Description, Model, Problem
 from ..core.scores import to_square
 from ..core.standardising import standardise
 from .cross_validation import N_FOLDS, until_rising
-from .record import Findings, Method
+from .record import Method, TestedPathway
 
 _PENALTIES = np.geomspace(1, 0.01, 20)
 _TOLERANCE = 1e-5
@@ -73,16 +73,16 @@ def choose_penalty(values: Floats, seed: int, checkpoint: Callable[[], None]) ->
     return float(_PENALTIES[np.argmax(means <= means.min() + error)])
 
 
-def _activity(findings: Findings) -> dict[str, np.ndarray]:
+def _activity(tested: TestedPathway) -> dict[str, np.ndarray]:
     """Add to each gene's evidence of differential expression that of its rewired neighbours.
 
     The evidence is the score test of a logistic regression of group on gene. Wald's test would
     fall to zero just where a gene separates the groups.
     """
-    values, n_samples = findings.values, findings.design.n_samples
-    labels = standardise(findings.design.membership[1][:, np.newaxis])[:, 0]
+    values, n_samples = tested.values, tested.design.n_samples
+    labels = standardise(tested.design.membership[1][:, np.newaxis])[:, 0]
     z = np.sqrt(n_samples) * (labels @ standardise(values)) / (n_samples - 1)
-    neighbours = to_square(findings.rewired_edges.astype(np.float64))
+    neighbours = to_square(tested.rewired_edges.astype(np.float64))
     return {
         "de_z": z,
         "degree": np.count_nonzero(neighbours, axis=1),
@@ -102,6 +102,7 @@ INDEED = Method(
     edge_score="The size of the gap between the groups' sparse partial correlations.",
     build=_build,
     association="sparse partial correlation",
+    conditional=True,
     max_groups=2,
     min_group_size=N_FOLDS,
     gene_columns=_activity,

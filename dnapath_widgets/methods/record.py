@@ -10,11 +10,11 @@ from numpy.typing import NDArray
 from ..core.design import Design, Floats
 from ..core.options import Option
 from ..core.problem import Model
-from ..core.relabelling import USUAL_PERMUTATIONS
+from ..core.resampling import USUAL_PERMUTATIONS
 from ..core.scores import LEVELS
 
 
-class Findings(NamedTuple):
+class TestedPathway(NamedTuple):
     """A pathway once it is tested.
 
     Attributes
@@ -53,6 +53,11 @@ class Method:
     association
         What its networks hold. ``None`` leaves that to ``measure=``, which `build` then receives
         together with that measure's options.
+    conditional
+        Its networks hold associations given the pathway's other genes.
+    tested_column
+        The column of edges that shows the model's statistic. If it is not ``score``, the
+        model's description gives that.
     edge_cutoff
         If its paper picks edges by the size of their score, the size that they must exceed.
     levels
@@ -86,11 +91,13 @@ class Method:
     levels: tuple[str, ...] = LEVELS
     max_groups: int | None = None
     min_group_size: int = 0
-    gene_columns: Callable[[Findings], Mapping[str, NDArray[Any]]] | None = None
+    gene_columns: Callable[[TestedPathway], Mapping[str, NDArray[Any]]] | None = None
     columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
     network_at: Callable[[Mapping[str, Floats], float], Floats] | None = None
     takes_weights: bool = False
     n_permutations: int = USUAL_PERMUTATIONS
+    conditional: bool = False
+    tested_column: str = "score"
 
     @property
     def takes_measure(self) -> bool:

@@ -23,7 +23,7 @@ Pair = tuple[str, str]
 
 
 @dataclass(frozen=True, eq=False)
-class Detail:
+class PathwayView:
     """A pathway's genes and edges, strongest first: as arrays to draw, and as tables to list."""
 
     result: Result
@@ -156,6 +156,6 @@ def check_edge(result: Result, pathway: str | None, ends: object) -> Pair:
     return genes[0], genes[1]
 
 
-def pathway_detail(result: Result, pathway: str, pair: Sequence[str] | None = None) -> Detail:
+def pathway_detail(result: Result, pathway: str, pair: Sequence[str] | None = None) -> PathwayView:
     result.blocks.members(pathway)  # Refuses an unknown name now, and not when it is drawn.
-    return Detail(result, pathway, check_pair(result, pair))
+    return PathwayView(result, pathway, check_pair(result, pair))

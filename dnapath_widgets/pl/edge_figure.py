@@ -6,9 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from ..core.measures import MEASURES
 from ..errors import InputError
+from ..methods import METHODS
 from ..results.result import Result
-from .detail import Detail, Pair, check_edge, pathway_detail, records
+from .detail import Pair, PathwayView, check_edge, pathway_detail, records
 from .graph import edge_findings
 from .spec import Spec, as_figure, points, scatter_layout, titled
 from .text import number
@@ -55,10 +57,12 @@ def edge(
 
 
 def can_adjust(result: Result) -> bool:
-    return "partial correlation" in result.legend.association
+    parameters = result.parameters
+    record = MEASURES.get(parameters.get("measure", "")) or METHODS.get(parameters["method"])
+    return record is not None and record.conditional
 
 
-def edge_spec(detail: Detail, genes: Pair, adjusted: bool) -> Spec:
+def edge_spec(detail: PathwayView, genes: Pair, adjusted: bool) -> Spec:
     result = detail.result
     if adjusted and not can_adjust(result):
         raise InputError(

@@ -4,7 +4,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from .config import CONFIG
+from .spec import CONFIG
 
 
 class Figure(go.Figure):

@@ -17,7 +17,7 @@ from ..results.blocks import take
 from ..results.changes import CHANGES
 from ..results.contents import SIGNIFICANCE
 from ..wording import counted
-from .detail import Detail, Pair, records
+from .detail import Pair, PathwayView, records
 from .keys import HUB, SHAPES, Key, difference_keys, platform_shapes
 from .layout import place
 from .text import number
@@ -72,7 +72,7 @@ class Graph:
     title: str = ""
 
 
-def usual_edge_count(detail: Detail) -> int:
+def usual_edge_count(detail: PathwayView) -> int:
     """Count the significant edges, topped up with enough others to show their surroundings."""
     significant = int(detail.stands_out.sum())
     if significant and detail.result.legend.edge_cutoff is not None:
@@ -81,7 +81,7 @@ def usual_edge_count(detail: Detail) -> int:
     return min(max(significant, surroundings), MAX_EDGES)
 
 
-def drawn_edges(detail: Detail, n_edges: int | None, edge: Pair | None = None) -> Integers:
+def drawn_edges(detail: PathwayView, n_edges: int | None, edge: Pair | None = None) -> Integers:
     """Return the rows of the strongest edges that link few enough genes, and then `edge`'s."""
     count = usual_edge_count(detail) if n_edges is None else n_edges
     ends = np.column_stack([detail.edge_columns[end][:count] for end in ("gene1", "gene2")])
@@ -91,7 +91,10 @@ def drawn_edges(detail: Detail, n_edges: int | None, edge: Pair | None = None) -
 
 
 def differential_graph(
-    detail: Detail, n_edges: int | None = None, gene: str | None = None, edge: Pair | None = None
+    detail: PathwayView,
+    n_edges: int | None = None,
+    gene: str | None = None,
+    edge: Pair | None = None,
 ) -> Graph:
     """Draw the strongest part of a pathway, with `gene` and `edge` however weak they are."""
     strongest = drawn_edges(detail, n_edges)
@@ -142,7 +145,9 @@ def scaled(values: Floats, most: float, limits: tuple[float, float]) -> list[flo
     return np.interp(shares, (0, 1), limits).tolist()
 
 
-def _node(detail: Detail, row: Any, at: tuple[float, float], size: float, linked: bool) -> Node:
+def _node(
+    detail: PathwayView, row: Any, at: tuple[float, float], size: float, linked: bool
+) -> Node:
     first, second = detail.pair
     lines = [
         row.label if row.gene in row.label else f"{row.label} ({row.gene})",
@@ -158,7 +163,7 @@ def _node(detail: Detail, row: Any, at: tuple[float, float], size: float, linked
     return Node(row.gene, label, *at, size, higher, rewired, linked, "\n".join(lines), shape)
 
 
-def _link(detail: Detail, row: Any, width: float, bold: bool) -> Link:
+def _link(detail: PathwayView, row: Any, width: float, bold: bool) -> Link:
     by_sign = detail.result.legend.edge_cutoff is not None
     rose = row.after > row.before if by_sign else abs(row.after) > abs(row.before)
     flipped, silent = row.change == "flipped", row.change == "silent"
@@ -166,11 +171,11 @@ def _link(detail: Detail, row: Any, width: float, bold: bool) -> Link:
     return Link(genes, width, group, bold, describe_edge(detail, row), flipped, silent)
 
 
-def describe_edge(detail: Detail, row: Any) -> str:
+def describe_edge(detail: PathwayView, row: Any) -> str:
     return "\n".join([f"{row.label1} – {row.label2}: {row.change}", *edge_findings(detail, row)])
 
 
-def edge_findings(detail: Detail, row: Any) -> list[str]:
+def edge_findings(detail: PathwayView, row: Any) -> list[str]:
     first, second = detail.pair
     associations = f"{number(row.before)} in {first}, {number(row.after)} in {second}"
     findings = [_test_line(row), f"{detail.result.legend.association} {associations}"]
@@ -187,7 +192,7 @@ def _test_line(row: Any) -> str:
     return f"score {number(row.score)}{tested}"
 
 
-def _caption(detail: Detail, n_edges: int, n_genes: int) -> str:
+def _caption(detail: PathwayView, n_edges: int, n_genes: int) -> str:
     found, cutoff = int(detail.stands_out.sum()), detail.result.legend.edge_cutoff
     strongest = f"the strongest {n_edges:,} of {len(detail.stands_out):,}"
     if cutoff is not None:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from ..core.options import Option
 from ..results.result import Result
-from .detail import Detail, pathway_detail
+from .detail import PathwayView, pathway_detail
 from .spec import Spec, as_figure, heading, titled
 from .text import category, literal
 
@@ -53,7 +53,7 @@ def heatmaps(
     return as_figure(heatmap_spec(detail, genes), **title, height=title["margin"]["t"] + 320)
 
 
-def heatmap_genes(detail: Detail, n_genes: int = N_GENES.default) -> list[str]:
+def heatmap_genes(detail: PathwayView, n_genes: int = N_GENES.default) -> list[str]:
     from scipy.cluster.hierarchy import leaves_list, linkage
     from scipy.spatial.distance import pdist
 
@@ -62,7 +62,7 @@ def heatmap_genes(detail: Detail, n_genes: int = N_GENES.default) -> list[str]:
     return genes[leaves_list(linkage(pdist((after - before).fillna(0)), "average"))].tolist()
 
 
-def heatmap_spec(detail: Detail, genes: list[str]) -> Spec:
+def heatmap_spec(detail: PathwayView, genes: list[str]) -> Spec:
     (first, second), (before, after) = detail.pair, _networks(detail, genes)
     maps = {first: before, second: after, f"{second} − {first}": after - before}
     limit = max(float(values.abs().max(axis=None)) for values in maps.values()) or 1
@@ -92,7 +92,7 @@ def heatmap_spec(detail: Detail, genes: list[str]) -> Spec:
     return {"data": traces, "layout": layout}
 
 
-def _networks(detail: Detail, genes: list[str]) -> list[pd.DataFrame]:
+def _networks(detail: PathwayView, genes: list[str]) -> list[pd.DataFrame]:
     networks = (detail.result.network(detail.pathway, group) for group in detail.pair)
     return [network.loc[genes, genes].where(np.isfinite) for network in networks]
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..results.changes import CHANGES
 from ..results.contents import SIGNIFICANCE
-from .detail import Detail
+from .detail import PathwayView
 
 SHAPES = ("circle", "square", "diamond", "triangle-up", "hexagon", "pentagon")
 HUB = "★"
@@ -23,11 +23,11 @@ class Key:
     group: str | None = None
 
 
-def platform_shapes(detail: Detail) -> dict[str, str]:
+def platform_shapes(detail: PathwayView) -> dict[str, str]:
     return dict(zip(detail.result.blocks.platforms, cycle(SHAPES)))
 
 
-def difference_keys(detail: Detail, most_score: float, most_change: float) -> list[Key]:
+def difference_keys(detail: PathwayView, most_score: float, most_change: float) -> list[Key]:
     by_cutoff = detail.result.legend.edge_cutoff is not None
     how, words = ("more positive", "Higher") if by_cutoff else ("stronger", "Stronger, higher")
     groups = [
@@ -50,14 +50,14 @@ def difference_keys(detail: Detail, most_score: float, most_change: float) -> li
     return [*groups, *lines, *_shared_keys(detail, "not significant"), *sizes]
 
 
-def group_keys(detail: Detail, strongest: float) -> list[Key]:
+def group_keys(detail: PathwayView, strongest: float) -> list[Key]:
     legend = detail.result.legend
     negative = Key("dashed", "Negative", "One gene rises as the other falls")
     width = Key("", f"Width: {legend.association} (0–{strongest:.2g})")
     return [*[negative] * legend.signed, *_shared_keys(detail, "no clear change"), width]
 
 
-def _shared_keys(detail: Detail, pale: str) -> list[Key]:
+def _shared_keys(detail: PathwayView, pale: str) -> list[Key]:
     legend, small = detail.result.legend, f"an adjusted p-value of {SIGNIFICANCE} or less"
     keys = []
     if legend.edge_cutoff is not None:

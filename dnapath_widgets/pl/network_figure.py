@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from ..core.options import Option
 from ..results.result import Result
 from .colours import INK, NEUTRAL
-from .detail import Detail, pathway_detail
+from .detail import PathwayView, pathway_detail
 from .graph import Graph, Link, Node
 from .keys import SHAPES, Key
 from .panels import VIEW, network_panels
@@ -64,7 +64,7 @@ def network(
     return as_figure(network_spec(detail, network_panels(detail, view, N_EDGES.check(n_edges))))
 
 
-def network_spec(detail: Detail, panels: list[Graph]) -> Spec:
+def network_spec(detail: PathwayView, panels: list[Graph]) -> Spec:
     colours, traces, titles = detail.colours, [], []
     for place, graph in enumerate(panels):
         nodes, shift = {node.gene: node for node in graph.nodes}, place * PANEL_WIDTH

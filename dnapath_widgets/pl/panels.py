@@ -7,7 +7,7 @@ import numpy as np
 from ..core.design import Integers
 from ..core.options import Option
 from ..wording import counted
-from .detail import Detail, Pair, records
+from .detail import Pair, PathwayView, records
 from .graph import Graph, Link, describe_edge, differential_graph, drawn_edges, largest, scaled
 from .keys import group_keys
 
@@ -19,7 +19,7 @@ ASSOCIATION_WIDTHS = (0.2, 6)
 
 
 def network_panels(
-    detail: Detail,
+    detail: PathwayView,
     view: str = VIEW.default,
     n_edges: int | None = None,
     gene: str | None = None,
@@ -39,7 +39,7 @@ def network_panels(
     return [_group_graph(detail, difference, rows, side, f"{caption}.") for side in sides]
 
 
-def _strongest_among(detail: Detail, drawn: Integers) -> Integers:
+def _strongest_among(detail: PathwayView, drawn: Integers) -> Integers:
     """Find the strongest other links of the linked genes, lest the groups seem to share nothing."""
     edges = detail.edge_columns
     genes = np.union1d(edges["gene1"][drawn], edges["gene2"][drawn])
@@ -51,7 +51,7 @@ def _strongest_among(detail: Detail, drawn: Integers) -> Integers:
 
 
 def _group_graph(
-    detail: Detail, difference: Graph, rows: Integers, side: int, caption: str
+    detail: PathwayView, difference: Graph, rows: Integers, side: int, caption: str
 ) -> Graph:
     edges, group = detail.named_edges(rows), detail.pair[side]
     values = edges[("before", "after")[side]]

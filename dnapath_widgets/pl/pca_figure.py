@@ -7,11 +7,11 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
-from ..data.column_types import tidied
-from ..data.dataset import unpack
-from ..data.labels import as_text
-from ..data.values import prepare_values
 from ..errors import InputError
+from ..io.column_types import tidied
+from ..io.dataset import unpack
+from ..io.labels import as_text
+from ..prepare.values import prepare_values
 from ..wording import listed
 from .colours import NEUTRAL, group_colours
 from .spec import Spec, as_figure, points, scatter_layout

@@ -11,6 +11,9 @@ if TYPE_CHECKING:
 
 Spec: TypeAlias = dict[str, Any]
 
+# Without the toolbar's button that uploads a chart.
+CONFIG = {"showSendToCloud": False, "displaylogo": False, "responsive": True}
+
 
 def as_figure(spec: Spec, **layout: Any) -> "Figure":
     """Make a figure for print, with further `layout` that the widgets' small plots do without."""

@@ -3,6 +3,12 @@
 import re
 from html import escape
 from math import isnan
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+
+from ..results.columns import Column
 
 _IN_EVERY_OBJECT = re.compile(
     r"__\w+__|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf"
@@ -37,3 +43,23 @@ def literal(text: str) -> str:
 def category(text: str) -> str:
     """Write a name for an axis, from which plotly drops those that JavaScript's objects have."""
     return f"&#{ord(text[0])};{text[1:]}" if _IN_EVERY_OBJECT.fullmatch(text) else literal(text)
+
+
+def cell_text(value: Any) -> str:
+    """Write a table's cell, for the explorer and the report."""
+    if isinstance(value, float):
+        return number(value)
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else ""
+    return f"{value:,}" if isinstance(value, Integral) else str(value)
+
+
+def heading_of(column: Column) -> dict[str, Any]:
+    """Describe a column to a table's script."""
+    return {
+        "name": column.name,
+        "heading": column.label,
+        "help": column.meaning,
+        "numeric": column.is_numeric,
+        "kind": "number" if column.is_numeric else column.kind,
+    }

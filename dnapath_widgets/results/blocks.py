@@ -13,10 +13,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..core.design import Floats, Integers
+from ..core.expression import silent_genes
 from .changes import CHANGES, classify_changes
-from .contents import Contents, count_edges
-from .names import known_pathway
-from .silence import silent_genes
+from .columns import derived
+from .contents import StoredResult, count_edges, known_pathway
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
@@ -36,7 +36,7 @@ def strongest_first(padj: Floats, scores: Floats) -> Integers:
 class Blocks:
     """Cuts a result's stored tables by pathway. Its methods return copies of them."""
 
-    def __init__(self, contents: Contents) -> None:
+    def __init__(self, contents: StoredResult) -> None:
         self._contents = contents
         self._sizes = contents.pathways["n_genes"].to_numpy()
         self._numbers = {name: number for number, name in enumerate(contents.pathways.index)}
@@ -63,11 +63,10 @@ class Blocks:
     def pathways(self) -> pd.DataFrame:
         """The stored table of pathways, with ``n_silent_genes`` if any gene is silent."""
         table, silent = self._contents.pathways, self.silent[:, self._members].any(axis=0)
-        if not silent.any():
-            return table
-        return table.assign(
-            n_silent_genes=np.add.reduceat(silent, self._gene_starts[:-1], dtype=int)
-        )
+        if silent.any():
+            counts = np.add.reduceat(silent, self._gene_starts[:-1], dtype=int)
+            table = table.assign(n_silent_genes=counts)
+        return table.assign(**derived("pathways", table))
 
     @cached_property
     def silent(self) -> NDArray[np.bool_]:
@@ -142,11 +141,13 @@ class Blocks:
     def _genes(self) -> Columns:
         tests = as_columns(self._contents.genes.drop(columns=["pathway", "gene"]))
         measured = take(as_columns(self.measured), self._members)
-        return {"gene": self._members, "symbol": measured["symbol"], **tests, **measured}
+        genes = {"gene": self._members, "symbol": measured["symbol"], **tests, **measured}
+        return genes | derived("genes", genes)
 
     @cached_property
     def _edges(self) -> Columns:
-        return as_columns(self._contents.edges)
+        edges = as_columns(self._contents.edges)
+        return edges | derived("edges", edges)
 
     def _rows(self, pathway: str, starts: Integers) -> slice:
         number = self._numbers[known_pathway(self._contents, pathway)]

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..core.design import Floats, Integers
+from ..core.design import TIE, Floats, Integers
 
 CHANGES = ("unchanged", "flipped", "gained", "lost", "stronger", "weaker", "silent")
 RULE = (
@@ -34,7 +34,7 @@ def classify_changes(
     # A correlation of zero has a standard error of about 1 / sqrt(n).
     off_zero = ~faint | (weaker * np.sqrt(n_samples) >= 2)
     rules = {
-        "unchanged": np.abs(after - before) <= 1e-12 * stronger.max(initial=0),
+        "unchanged": np.abs(after - before) <= TIE * stronger.max(initial=0),
         "silent": np.asarray(silent),
         "flipped": (np.sign(before) == -np.sign(after)) & off_zero,
         "gained": faint & rose,

@@ -1,25 +1,24 @@
-"""Checks that the parts of a result from a file fit together, as `Contents` describes."""
-
-from collections.abc import Iterable, Mapping
+"""Checks that the parts of a result from a file fit together, as `StoredResult` describes."""
 
 import numpy as np
 import pandas as pd
 from pandas.api.types import infer_dtype
 
-from .contents import Contents, count_edges
+from .columns import Kind, registered
+from .contents import StoredResult, count_edges
 
-_TEXT, _NUMBER, _COUNT, _NAMES = "string", "floating", "integer", "lists of text"
-_PLAIN = (_TEXT, _NUMBER, _COUNT, "boolean", "empty")
-_TESTS = {"score": _NUMBER, "pvalue": _NUMBER, "padj": _NUMBER}
-_COUNTS = dict.fromkeys(["n_genes", "n_dc_genes", "n_dc_edges", "n_permutations"], _COUNT)
-_ADDED_TO_EDGES = ("pathway", "gene1", "gene2", "symbol1", "symbol2")
+_INFERRED = {"count": "integer", "flag": "boolean"}
+_PLAIN = ("string", "floating", "integer", "boolean", "empty")
+_TABLES = ("pathways", "genes", "edges", "edge_sets", "skipped", "measured", "samples")
+# A method or a design may add columns of its own to these.
+_EXTENDED = ("genes", "edges", "measured", "samples")
 
 
 class MisfitError(ValueError):
     """Says which part of a result is not as it should be."""
 
 
-def check_consistency(contents: Contents) -> None:
+def check_consistency(contents: StoredResult) -> None:
     _check_columns(contents)
     _check_labels(contents)
     _check_blocks(contents)
@@ -34,47 +33,39 @@ def check_consistency(contents: Contents) -> None:
     )
 
 
-def _check_columns(contents: Contents) -> None:
-    numbers = range(1, len(contents.groups) + 1)
-    expression = _numbers([*(f"mean{number}" for number in numbers), "log2fc", "de_pvalue"])
-    wanted: dict[str, Mapping[str, str | None]] = {
-        "pathways": _TESTS | _COUNTS | expression,
-        "pathway_info": {"id": None, "url": None, "merged": _NAMES},
-        "genes": {"pathway": _TEXT, "gene": _TEXT} | _TESTS,
-        "edges": _numbers(f"assoc{number}" for number in numbers) | _TESTS,
-        "edge_sets": {"edge_set": None, "pathway": _TEXT, "n_edges": _COUNT} | _TESTS,
-        "skipped": {"reason": _TEXT},
-        "measured": {"symbol": _TEXT} | expression,
-        "samples": {"group": _TEXT},
-    }
-    for name, kinds in wanted.items():
-        table = getattr(contents, name)
-        _require(table.columns.is_unique, f"its table of {name} repeats a column")
-        for column in table.columns.difference(list(kinds), sort=False):
-            _require(_may_add(name, column), f"its table of {name} has a stray column '{column}'")
-        for column, kind in {**dict.fromkeys(table), **kinds}.items():
-            _require(column in table, f"its table of {name} has no column '{column}'")
+def _check_columns(contents: StoredResult) -> None:
+    for name in _TABLES:
+        table, whose = getattr(contents, name), f"its table of {name}"
+        known = {column.name: column for column, _ in registered(name, contents.groups)}
+        _require(table.columns.is_unique, f"{whose} repeats a column")
+        for column in known.values():
             _require(
-                _holds(table[column], kind),
-                f"its table of {name} has wrong values in '{column}'",
+                column.name in table or not column.stored, f"{whose} has no column '{column.name}'"
             )
+        for heading, values in table.items():
+            entry = known.get(heading)
+            allowed = entry.stored if entry else name in _EXTENDED and isinstance(heading, str)
+            _require(allowed, f"{whose} has a stray column '{heading}'")
+            _require(
+                _holds(values, entry.kind if entry else None),
+                f"{whose} has wrong values in '{heading}'",
+            )
+    info = contents.pathway_info
+    _require(list(info) == ["id", "url", "merged"], "its table of pathway_info has other columns")
+    _require(
+        _holds(info["id"], None)
+        and _holds(info["url"], None)
+        and all(isinstance(n, np.ndarray) and {*map(type, n)} <= {str} for n in info["merged"]),
+        "its table of pathway_info has wrong values",
+    )
 
 
-def _may_add(table: str, column: object) -> bool:
-    """Tell if a method or a design may add this column to the usual ones."""
-    if table == "measured":
-        return column == "platform"
-    if table == "edges" and column in _ADDED_TO_EDGES:
-        return False
-    return table in ("genes", "edges", "samples") and isinstance(column, str)
-
-
-def _check_labels(contents: Contents) -> None:
+def _check_labels(contents: StoredResult) -> None:
     labels = {"pathways": "pathway", "skipped": "pathway", "measured": "gene", "samples": "sample"}
     for name, label in labels.items():
         index = getattr(contents, name).index
         _require(
-            index.name == label and index.is_unique and _holds(index, _TEXT),
+            index.name == label and index.is_unique and _holds(index, "name"),
             f"its table of {name} does not name each {label} once",
         )
     _require(
@@ -83,7 +74,7 @@ def _check_labels(contents: Contents) -> None:
     )
 
 
-def _check_blocks(contents: Contents) -> None:
+def _check_blocks(contents: StoredResult) -> None:
     genes, sizes = contents.genes, contents.pathways["n_genes"].to_numpy()
     _require(
         ((sizes >= 2) & (sizes <= len(genes))).all()
@@ -100,25 +91,18 @@ def _check_blocks(contents: Contents) -> None:
     )
 
 
-def _numbers(columns: Iterable[str]) -> dict[str, str]:
-    return dict.fromkeys(columns, _NUMBER)
-
-
-def _holds(values: pd.Series | pd.Index, kind: str | None) -> bool:
+def _holds(values: pd.Series | pd.Index, kind: Kind | None) -> bool:
     """Tell if the values are of a kind. Without one, as in a method's own column, any will do."""
     if values.empty:
         return True
     if kind is None:
         return infer_dtype(values) in _PLAIN
-    if kind == _NAMES:
-        return all(
-            isinstance(names, np.ndarray) and {*map(type, names)} <= {str} for names in values
-        )
-    if kind != _NUMBER:
-        return infer_dtype(values, skipna=False) == kind and not values.hasnans
+    if kind not in ("number", "probability"):
+        inferred = infer_dtype(values, skipna=False)
+        return inferred == _INFERRED.get(kind, "string") and not values.hasnans
     if values.dtype.kind not in "fiu":
         return False
-    return values.name not in ("pvalue", "padj") or not ((values < 0) | (values > 1)).any()
+    return kind == "number" or not ((values < 0) | (values > 1)).any()
 
 
 def _require(holds: object, otherwise: str) -> None:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from difflib import get_close_matches
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..core.design import Floats
-from ..wording import counted
+from ..errors import InputError
+from ..wording import counted, listed
 
 SIGNIFICANCE = 0.05
 _SUBSET_NOTE = re.compile(r"This is a subset of [\d,]+ of (\d[\d,]*) pathway")
@@ -61,7 +63,7 @@ class Legend:
 
 
 @dataclass(frozen=True, eq=False)
-class Contents:
+class StoredResult:
     """The parts of a `Result`.
 
     `genes` and `edges` hold one block of rows for each row of `pathways`, in that order. A
@@ -100,7 +102,7 @@ class Contents:
         first = next(filter(None, map(_SUBSET_NOTE.match, self.notes)), None)
         return int(first[1].replace(",", "")) if first else len(self.pathways)
 
-    def subset(self, kept: NDArray[np.bool_]) -> "Contents":
+    def subset(self, kept: NDArray[np.bool_]) -> "StoredResult":
         """Keep some rows of `pathways`, and what belongs to them."""
         names, sizes = self.pathways.index[kept], self.pathways["n_genes"].to_numpy()
         genes = self.genes[kept.repeat(sizes)].reset_index(drop=True)
@@ -121,3 +123,31 @@ class Contents:
             details={name: fit for name, fit in self.details.items() if name in names},
             notes=(*self.notes, note),
         )
+
+
+def known_pathway(contents: StoredResult, pathway: str) -> str:
+    if pathway in contents.pathways.index:
+        return pathway
+    if pathway in contents.skipped.index:
+        reason = contents.skipped.at[pathway, "reason"]
+        raise InputError(f"The pathway {pathway!r} was not tested: {reason}.")
+    near = get_close_matches(str(pathway), contents.pathways.index.tolist())
+    hint = f"The nearest names are {listed(near)}." if near else "See result.pathways.index."
+    raise InputError(f"The result has no pathway {pathway!r}. {hint}")
+
+
+def group_position(contents: StoredResult, group: str) -> int:
+    if str(group) not in contents.groups:
+        raise InputError(f"The result has no group {group!r}, only {listed(contents.groups)}.")
+    return contents.groups.index(str(group))
+
+
+def gene_identifier(contents: StoredResult, gene: str) -> str:
+    symbols = contents.measured["symbol"]
+    if str(gene) in symbols.index:
+        return str(gene)
+    named = symbols.index[symbols.str.upper() == str(gene).upper()]
+    if len(named) != 1:
+        found = f"stands for {listed(named)}" if len(named) else "is in no tested pathway"
+        raise InputError(f"The gene {gene!r} {found}. See result.gene_summary.index.")
+    return named[0]

@@ -1,4 +1,4 @@
-"""Files that take their places only once all of them are whole and on disk."""
+"""Writes files whole or not at all, and keeps a result whose file cannot be written."""
 
 import errno
 import os
@@ -7,8 +7,11 @@ import shutil
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
+from tempfile import gettempdir, mkdtemp
 from typing import IO
 from uuid import uuid4
+
+from ..errors import InputError
 
 
 def ending(path: Path) -> str:
@@ -120,3 +123,30 @@ def _blaming(path: Path) -> Iterator[None]:
         yield
     except OSError as error:
         raise OSError(error.errno, error.strerror or str(error), str(path)) from error
+
+
+@contextmanager
+def rescuing(write: Callable[[Path], None]) -> Iterator[None]:
+    """If the block cannot write its file, `write` the result elsewhere, and say where."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{error} {_rescue(write)}") from error
+    except OSError as error:
+        reason = f"{_rescue(write)} {error.strerror or error}"
+        raise OSError(error.errno, reason, error.filename) from error
+
+
+def _rescue(write: Callable[[Path], None]) -> str:
+    # The temporary folder may be on the disk that is full. Only the user can open a new folder.
+    for parent in (gettempdir, Path.home):
+        folder = None
+        try:
+            folder = mkdtemp(prefix="dnapath-unsaved-", dir=parent())
+            write(path := Path(folder, "result.dnapath"))
+        except (OSError, RuntimeError):  # A container's user may have no home.
+            if folder is not None:
+                shutil.rmtree(folder, ignore_errors=True)
+        else:
+            return f"The result is kept in '{path}' instead; move it to a lasting place."
+    return "The result could not be kept in the temporary or the home folder either."

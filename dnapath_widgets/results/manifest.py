@@ -7,7 +7,7 @@ from functools import cache
 from typing import Any
 
 from .consistency import MisfitError
-from .contents import Contents, Legend
+from .contents import Legend, StoredResult
 
 FORMAT_VERSION = 1
 
@@ -60,7 +60,7 @@ _SCHEMA = _record(
 )
 
 
-def manifest_of(contents: Contents) -> dict[str, Any]:
+def manifest_of(contents: StoredResult) -> dict[str, Any]:
     return {
         "format": "dnapath",
         "format_version": FORMAT_VERSION,
@@ -74,7 +74,7 @@ def manifest_of(contents: Contents) -> dict[str, Any]:
 
 
 def parts_in(manifest: Any) -> dict[str, Any]:
-    """Check a manifest, and return the fields of `Contents` that it holds."""
+    """Check a manifest, and return the fields of `StoredResult` that it holds."""
     from fastjsonschema import JsonSchemaValueException
 
     try:

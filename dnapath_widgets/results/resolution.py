@@ -5,9 +5,9 @@ from math import ceil, inf
 import numpy as np
 
 from ..core.design import Design
-from ..core.relabelling import Relabellings
+from ..core.resampling import Permutations
 from ..wording import counted
-from .contents import SIGNIFICANCE, Contents
+from .contents import SIGNIFICANCE, StoredResult
 
 
 def smallest_pvalue(n_splits: float, max_permutations: int | None) -> float:
@@ -37,7 +37,7 @@ def ranking_note(smallest: float, n_pathways: int, fdr: float = SIGNIFICANCE) ->
     return f"{start}, unless {needed:,} of {counted(n_pathways, 'pathway')} pass {rate} together."
 
 
-def ranking_note_of(contents: Contents, fdr: float = SIGNIFICANCE) -> str:
+def ranking_note_of(contents: StoredResult, fdr: float = SIGNIFICANCE) -> str:
     """Return the `ranking_note` of a finished run."""
     if contents.pathways.empty:
         return ""
@@ -45,13 +45,13 @@ def ranking_note_of(contents: Contents, fdr: float = SIGNIFICANCE) -> str:
     return ranking_note(smallest, contents.n_tested, fdr)
 
 
-def shared_permutations(contents: Contents) -> int:
+def shared_permutations(contents: StoredResult) -> int:
     """Count the permutations that all pathways, genes and edges had."""
     asked = contents.parameters["n_permutations"]
     return int(contents.pathways["n_permutations"].to_numpy().min(initial=asked))
 
 
-def _n_splits(contents: Contents) -> float:
+def _n_splits(contents: StoredResult) -> float:
     """Count the design's splits. Unless all were taken, strata are ignored: they are not stored."""
     samples, taken = contents.samples, shared_permutations(contents)
     if taken < contents.parameters["n_permutations"]:
@@ -60,4 +60,4 @@ def _n_splits(contents: Contents) -> float:
         return inf
     labels, paired = samples["group"].factorize()[0], bool(contents.parameters.get("paired_by"))
     subjects = samples.groupby("group").cumcount().to_numpy() if paired else np.zeros_like(labels)
-    return Relabellings(Design.from_labels(labels, subjects, paired=paired), 1, 0).n_splits
+    return Permutations(Design.from_labels(labels, subjects, paired=paired), 1, 0).n_splits

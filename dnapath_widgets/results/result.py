@@ -20,11 +20,16 @@ from ..methods import METHODS
 from ..wording import listed
 from . import storage, summaries
 from .blocks import Blocks, strongest_first, take
-from .contents import SIGNIFICANCE, Contents, Legend
-from .names import gene_identifier, group_position, known_pathway
-from .rescue import rescuing
+from .contents import (
+    SIGNIFICANCE,
+    Legend,
+    StoredResult,
+    gene_identifier,
+    group_position,
+    known_pathway,
+)
+from .drafts import rescuing
 from .resolution import ranking_note_of, shared_permutations
-from .silence import silence_note
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,7 +49,7 @@ class Result:
     ['gene1', 'gene2', 'assoc1', 'assoc2', 'score']
     """
 
-    _contents: Contents
+    _contents: StoredResult
 
     @property
     def pathways(self) -> pd.DataFrame:
@@ -100,7 +105,7 @@ class Result:
         """All that was done to the input, and the silent genes in it, in plain sentences."""
         notes, blocks = list(self._contents.notes), self.blocks
         if blocks.silent.any():
-            notes.append(silence_note(self._contents, blocks.silent, blocks.pathways))
+            notes.append(summaries.silence_note(self._contents, blocks.silent, blocks.pathways))
         return notes
 
     @property

@@ -11,14 +11,14 @@ import pandas as pd
 
 from ..errors import InputError
 from .consistency import MisfitError, check_consistency
-from .contents import Contents
+from .contents import StoredResult
 from .drafts import ending, holds_other_work, replacing
 from .manifest import FORMAT_VERSION, manifest_of, parts_in
 from .members import Members
 
 _MANIFEST = "manifest.json"
 _FORMAT = b'"format": "dnapath"'
-_TABLES = [field.name for field in fields(Contents) if field.type is pd.DataFrame]
+_TABLES = [field.name for field in fields(StoredResult) if field.type is pd.DataFrame]
 _ZIP_SIGNATURE, _FIRST_NAME_AT = b"PK\x03\x04", 30
 
 
@@ -33,7 +33,7 @@ def check_replaceable(path: Path) -> None:
         )
 
 
-def write(contents: Contents, path: Path) -> None:
+def write(contents: StoredResult, path: Path) -> None:
     check_replaceable(path)
     arrays = {"expression": contents.expression}
     for number, named in enumerate(contents.details.values()):
@@ -47,7 +47,7 @@ def write(contents: Contents, path: Path) -> None:
                 np.save(member, array, allow_pickle=False)
 
 
-def read(path: Path) -> Contents:
+def read(path: Path) -> StoredResult:
     try:
         file = path.expanduser().open("rb")
     except OSError as error:
@@ -64,7 +64,7 @@ def read(path: Path) -> Contents:
         raise InputError(f"'{path}' is damaged{cause}. Copy or save it again.") from error
 
 
-def _read(file: IO[bytes], path: Path) -> Contents:
+def _read(file: IO[bytes], path: Path) -> StoredResult:
     foreign = InputError(f"'{path}' is not a dnapath result. Choose a file that result.save wrote.")
     start, size = file.read(_FIRST_NAME_AT + len(_MANIFEST)), file.seek(0, 2)
     if size == 0 or not is_zipfile(file):
@@ -102,9 +102,9 @@ def _starts_like_a_result(start: bytes) -> bool:
     return _ZIP_SIGNATURE.startswith(signature) and _MANIFEST.encode().startswith(first_name)
 
 
-def _unpack(members: Members, manifest: Any) -> Contents:
+def _unpack(members: Members, manifest: Any) -> StoredResult:
     parts, tables = parts_in(manifest), {name: members.table(name) for name in _TABLES}
-    contents = Contents(
+    contents = StoredResult(
         **parts,
         **tables,
         expression=members.array("expression"),

@@ -1,12 +1,16 @@
-"""Summaries across pathways."""
+"""Summaries across pathways, in tables and in words."""
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
+from ..core.expression import SILENT
 from ..core.options import Option
-from ..wording import counted
-from .contents import SIGNIFICANCE
+from ..wording import counted, listed
+from .columns import derived
+from .contents import SIGNIFICANCE, StoredResult
 
 
 def headline(padj: pd.Series, group_sizes: Mapping[str, int], fdr: float, limit: str = "") -> str:
@@ -37,7 +41,7 @@ def summarise_genes(genes: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame
         top_pathway=("pathway", "first"),
     )
     table = measured[["symbol"]].join(table).join(measured.drop(columns="symbol"))
-    return table.sort_values(
+    return table.assign(**derived("gene_summary", table)).sort_values(
         ["n_dc_pathways", "min_padj", "mean_score"], ascending=[False, True, False]
     )
 
@@ -52,3 +56,21 @@ def filtered(
     high = levels.rank(ascending=False, pct=True) <= top_expressed
     expressed = high & (table["de_pvalue"].fillna(1) <= max_de)
     return table[expressed & (padj.fillna(1) <= max_padj)].copy()
+
+
+def silence_note(contents: StoredResult, silent: NDArray[np.bool_], pathways: pd.DataFrame) -> str:
+    symbols = contents.measured["symbol"]
+    by_group = "; ".join(
+        f"in '{group}', {listed(symbols[genes], 5)}"
+        for group, genes in zip(contents.groups, silent, strict=True)
+        if genes.any()
+    )
+    note = (
+        f"Found {counted(int(silent.any(axis=0).sum()), 'gene')} silent in a group, that is, "
+        f"{SILENT}: {by_group}. The edges of such a gene read silent, since they differ in its "
+        "expression and not in its wiring."
+    )
+    affected = (pathways["padj"] <= SIGNIFICANCE) & (pathways["n_silent_genes"] > 0)
+    if affected.any():
+        note += f" That alone may explain {counted(int(affected.sum()), 'significant pathway')}."
+    return note

@@ -9,8 +9,8 @@ import pandas as pd
 
 from ..core.design import Floats
 from ..core.options import Option
-from ..data.dataset import pack
-from ..data.pathways import Pathways
+from ..genesets.pathways import Pathways
+from ..io.dataset import pack
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 from .networks import draw_graphs, draw_partial_correlations, draw_samples

@@ -11,7 +11,7 @@ import traitlets as t
 from ipycytoscape import CytoscapeWidget, Graph
 from ipywidgets import widget_serialization
 
-from ..pl.detail import Detail
+from ..pl.detail import PathwayView
 from ..pl.graph import MAX_EDGES, usual_edge_count
 from ..pl.graph import Graph as Panel
 from ..pl.network_figure import network_spec
@@ -51,7 +51,7 @@ class Drawing(Illustrator):
         detail = self.state.detail
         return {} if detail is None else network_spec(detail, self._panels(detail))
 
-    def _panels(self, detail: Detail) -> list[Panel]:
+    def _panels(self, detail: PathwayView) -> list[Panel]:
         state = self.state
         return network_panels(detail, state.view, state.n_edges, state.gene, state.edge)
 

@@ -5,11 +5,10 @@ from typing import Any, ClassVar
 
 import traitlets as t
 
-from ..pl.config import CONFIG
 from ..pl.edge_figure import can_adjust, edge_spec
 from ..pl.heatmap_figure import heatmap_genes, heatmap_spec
 from ..pl.overview_figure import expression_overview_spec, overview_spec
-from ..pl.spec import Spec
+from ..pl.spec import CONFIG, Spec
 from .assets import script, stylesheet
 from .parts import View
 from .state import State

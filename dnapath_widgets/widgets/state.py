@@ -10,7 +10,7 @@ from typing import Any
 import traitlets as t
 
 from ..errors import InputError
-from ..pl.detail import Detail, Pair, check_edge, check_gene, check_pair, pathway_detail
+from ..pl.detail import Pair, PathwayView, check_edge, check_gene, check_pair, pathway_detail
 from ..pl.edge_figure import can_adjust
 from ..pl.graph import MAX_EDGES
 from ..pl.panels import VIEW
@@ -85,7 +85,7 @@ class State(t.HasTraits):
         self.result = result
 
     @property
-    def detail(self) -> Detail | None:
+    def detail(self) -> PathwayView | None:
         """The tables of the pathway on view, which all widgets share."""
         if self.result is None or self.pathway is None:
             return None

@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 import traitlets as t
 
+from ..pl.text import cell_text, heading_of
+from ..results.columns import COLUMNS, Column, described, shown
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 from .assets import script, stylesheet
-from .columns import Column, cell_text
 from .filters import Filter
 from .paging import Mask, Pager, containing
 from .sending import Sender
@@ -22,11 +23,15 @@ from .state import State
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """What a table lists. `scope` says how it was narrowed, such as to one gene's edges."""
+    """What a table lists: `rows` of the registry's `table`, less the columns in `without`.
 
+    `scope` says how it was narrowed, such as to one gene's edges.
+    """
+
+    table: str = ""
     rows: pd.DataFrame = field(default_factory=pd.DataFrame)
-    columns: list[Column] = field(default_factory=list)
     scope: str = ""
+    without: tuple[str, ...] = ()
 
 
 class Table(Sender):
@@ -59,6 +64,7 @@ class Table(Sender):
             state, "dp-panel", "dp-table", f"dp-{self.title.lower().replace(' ', '-')}"
         )
         self._listing, self._pager = Listing(), Pager()
+        self._columns: list[Column] = []
         self._text, self._sorted_by, self._descending = "", "", False
         self._source: list[Any] | None = None
         self._filter, self._kept = Filter(), np.empty(0, dtype=bool)
@@ -99,7 +105,7 @@ class Table(Sender):
 
     def send_file(self, request: str) -> Thread:
         """Download `rows` as CSV, under the headings on screen and with the identifiers."""
-        headings = {column.name: column.heading for column in self._listing.columns}
+        headings = {column.name: column.label for column in self._columns}
         headings |= {name: name for name in self.key_columns if name not in headings}
         rows = self.rows[list(headings)].set_axis(list(headings.values()), axis=1)
 
@@ -158,8 +164,10 @@ class Table(Sender):
         if relisted:
             # Emptied first, so that a failure leaves no rows of another pathway on screen.
             self._source, self._listing, self._text = source, Listing(), ""
+            self._columns = []
             with self.state.acting():
-                self._listing = Listing() if result is None else self._list(result)
+                if result is not None:
+                    self._relist(result)
         if relisted or kept != self._filter:
             self._filter, self._kept = kept, np.empty(0, dtype=bool)
             if result is not None and len(self._listing.rows):
@@ -172,6 +180,28 @@ class Table(Sender):
             if not marked[self._pager.visible].any():
                 self._pager.turn_to((self._pager.find(marked) or 0) // self._pager.size)
         self._show()
+
+    def _relist(self, result: Result) -> None:
+        listing = self._list(result)
+        if listing.table:
+            pair = self.state.pair if "pair" in self.listed_by else None
+            columns = described(listing.table, listing.rows, result.legend, result.groups, pair)
+            self._columns = shown(columns, listing.without)
+        self._listing = listing
+
+    def _headings(self) -> list[dict[str, Any]]:
+        """table.css says which columns give way when a table is narrow."""
+        detail = self.state.detail if "pair" in self.listed_by else None
+        colours = (
+            dict(zip(("before", "after"), detail.colours.values(), strict=True)) if detail else {}
+        )
+        own = self._listing.rows.columns.difference(
+            [c.name for c in COLUMNS.get(self._listing.table, ())]
+        )
+        return [
+            heading_of(column) | {"colour": colours.get(column.name), "own": column.name in own}
+            for column in self._columns
+        ]
 
     def _arrange(self) -> None:
         rows = self._listing.rows
@@ -187,7 +217,7 @@ class Table(Sender):
         if not len(visible):
             return []
         rows = self._listing.rows.iloc[visible]
-        cells = rows[[column.name for column in self._listing.columns]].itertuples(index=False)
+        cells = rows[[column.name for column in self._columns]].itertuples(index=False)
         marks = self._marked()[visible].tolist()
         found = (rows.reindex(columns=["padj"])["padj"] <= SIGNIFICANCE).tolist()
         return [
@@ -201,7 +231,7 @@ class Table(Sender):
             "title": self.title,
             "prompt": self.prompt,
             "scope": self._listing.scope,
-            "columns": [asdict(column) for column in self._listing.columns],
+            "columns": self._headings(),
             "rows": self._visible_rows(),
             "start": self._pager.start,
             "total": len(self._pager.rows),

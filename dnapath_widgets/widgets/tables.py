@@ -9,7 +9,6 @@ import pandas as pd
 from ..errors import InputError
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
-from . import columns
 from .filters import Filter
 from .paging import Mask
 from .table import Listing, Table
@@ -35,7 +34,7 @@ class PathwayTable(Table):
 
     def _list(self, result: Result) -> Listing:
         rows = result.pathways.reset_index()
-        return Listing(rows, columns.pathway_columns(result))
+        return Listing("pathways", rows)
 
     def _passing(self, result: Result, kept: Filter) -> Mask:
         expressed = result.filter_pathways(**kept.expression).index if kept.expression else None
@@ -60,7 +59,7 @@ class GeneTable(Table):
     def _list(self, result: Result) -> Listing:
         if (detail := self.state.detail) is None:
             return Listing()
-        return Listing(detail.genes.reset_index(), columns.gene_columns(detail))
+        return Listing("genes", detail.genes.reset_index())
 
     def _passing(self, result: Result, kept: Filter) -> Mask:
         expressed = _expressed_genes(result, kept) if kept.expression else None
@@ -86,12 +85,21 @@ class AllGenesTable(GeneTable):
         self.state.go_to(rows.loc[rows["gene"] == key, "top_pathway"].item(), gene=key)
 
     def _list(self, result: Result) -> Listing:
-        names = {"symbol": "label", "mean_score": "score", "min_padj": "padj"}
-        rows = result.gene_summary.rename(columns=names).reset_index()
-        return Listing(rows, columns.summary_columns(result))
+        rows = result.gene_summary.reset_index()
+        return Listing("gene_summary", rows.rename(columns={"symbol": "label"}))
+
+    def _passing(self, result: Result, kept: Filter) -> Mask:
+        tests = self._listing.rows.rename(columns={"mean_score": "score", "min_padj": "padj"})
+        expressed = _expressed_genes(result, kept) if kept.expression else None
+        return kept.within_limits(tests) & self._among("gene", expressed)
 
     def _marked(self) -> Mask:
         return self._among("gene", [self.state.gene])
+
+
+def _associations(result: Result) -> tuple[str, ...]:
+    """Name the columns for which the pair on view stands in."""
+    return tuple(f"assoc{number + 1}" for number in range(len(result.groups)))
 
 
 class EdgeTable(Table):
@@ -112,7 +120,7 @@ class EdgeTable(Table):
         if gene is not None:
             rows = rows[(rows["gene1"] == gene) | (rows["gene2"] == gene)]
             scope = f"of {detail.genes.at[gene, 'label']}"
-        return Listing(rows, columns.edge_columns(detail), scope)
+        return Listing("edges", rows, scope, _associations(result))
 
     def _marked(self) -> Mask:
         rows, (first, second) = self._listing.rows, self.state.edge or (None, None)
@@ -137,7 +145,7 @@ class GeneEdgeTable(EdgeTable):
         rows["partner"] = rows["gene1"].mask(rows["gene1"] == gene, rows["gene2"]).map(symbols)
         for name, group in zip(("before", "after"), detail.pair, strict=True):
             rows[name] = rows[f"assoc{result.groups.index(group) + 1}"]
-        return Listing(rows, columns.partner_columns(detail), f"of {symbols[gene]}")
+        return Listing("edges", rows, f"of {symbols[gene]}", (*_associations(result), "change"))
 
     def _marked(self) -> Mask:
         return super()._marked() & self._among("pathway", [self.state.pathway])
@@ -151,7 +159,7 @@ class EdgeSetTable(Table):
     listed_by, marked_by = ("result",), ("pathway",)
 
     def _list(self, result: Result) -> Listing:
-        return Listing(result.edge_sets, columns.edge_set_columns(result))
+        return Listing("edge_sets", result.edge_sets)
 
 
 class SkippedTable(Table):
@@ -162,7 +170,7 @@ class SkippedTable(Table):
     listed_by, marked_by = ("result",), ()
 
     def _list(self, result: Result) -> Listing:
-        return Listing(result.skipped.reset_index(), columns.SKIPPED)
+        return Listing("skipped", result.skipped.reset_index())
 
 
 class SurvivalTable(Table):
@@ -181,4 +189,4 @@ class SurvivalTable(Table):
         if chosen.empty:
             return Listing()
         rows = origin.cox_models(chosen.tolist()).join(genes["label"])
-        return Listing(rows.rename_axis("gene").reset_index(), columns.SURVIVAL)
+        return Listing("survival", rows.rename_axis("gene").reset_index())

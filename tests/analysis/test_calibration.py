@@ -46,7 +46,7 @@ def test_random_designs_hold_the_level():
     assert rates[["pathway", "gene", "edge"]].max(axis=None) <= LIMIT
 
 
-def test_alignment_keeps_the_power_of_raw_relabelling():
+def test_alignment_keeps_the_power_of_raw_permutation():
     found = calibration.power(datasets.redrawn, (16, 16), 12, 400)
     assert found["auto"] >= 0.85 * found["raw"] > 20
 

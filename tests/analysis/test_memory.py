@@ -9,7 +9,7 @@ import psutil
 import pytest
 
 import dnapath_widgets as dw
-from dnapath_widgets.analysis import memory, workers
+from dnapath_widgets.analysis import resources, workers
 from tests.samples import run, study
 
 
@@ -64,12 +64,16 @@ NONE_IN_V1 = 2**63 - 4096
 
 def v2(limit, used=0, cache=0):
     stat = f"anon 1\nactive_file {cache // 2}\ninactive_file {cache // 2}\n"
-    return {"memory.max": limit, "memory.current": used, "memory.stat": stat}
+    return {"resources.max": limit, "resources.current": used, "resources.stat": stat}
 
 
 def v1(limit, used=0, cache=0, inherited=NONE_IN_V1):
     stat = f"total_inactive_file {cache}\nhierarchical_memory_limit {inherited}\n"
-    return {"memory.limit_in_bytes": limit, "memory.usage_in_bytes": used, "memory.stat": stat}
+    return {
+        "resources.limit_in_bytes": limit,
+        "resources.usage_in_bytes": used,
+        "resources.stat": stat,
+    }
 
 
 @pytest.fixture
@@ -77,8 +81,8 @@ def container(monkeypatch, tmp_path):
     """A large machine, whose control groups are described by the files in this folder."""
     pretend(monkeypatch, total=500 * GB, available=400 * GB)
     monkeypatch.delenv("MEM_LIMIT", raising=False)
-    monkeypatch.setattr(memory, "OWN_CGROUPS", tmp_path / "own")
-    monkeypatch.setattr(memory, "CGROUP_ROOT", tmp_path)
+    monkeypatch.setattr(resources, "OWN_CGROUPS", tmp_path / "own")
+    monkeypatch.setattr(resources, "CGROUP_ROOT", tmp_path)
     return tmp_path
 
 
@@ -102,9 +106,9 @@ def test_a_container_limits_the_run(container, own, folders):
         (container / folder).mkdir(parents=True, exist_ok=True)
         for name, content in files.items():
             (container / folder / name).write_text(f"{content}\n")
-    assert memory.affordable_threads([1800], 2) == 1
+    assert resources.affordable_threads([1800], 2) == 1
     with pytest.raises(dw.InputError, match=r"about 2\.2 GB, and this .* limit leaves 2 GB"):
-        memory.affordable_threads([2000], 2)
+        resources.affordable_threads([2000], 2)
 
 
 @pytest.mark.parametrize("limit", ["2147483648", "2G", "2048Mi"])
@@ -114,10 +118,10 @@ def test_jupyterhubs_limit_counts(container, monkeypatch, limit):
     with pytest.raises(dw.InputError, match="2,000 genes in 2 groups"):
         run(*study(n_genes=2000), None, independent=True)
     with pytest.raises(dw.InputError, match="A run of 900 pathways"):
-        memory.affordable_threads([300] * 900, 2)
+        resources.affordable_threads([300] * 900, 2)
 
 
 @pytest.mark.parametrize("limit", ["", "0", "plenty"])
 def test_without_a_limit_the_machine_counts(container, monkeypatch, limit):
     monkeypatch.setenv("MEM_LIMIT", limit)
-    assert memory.affordable_threads([2000], 2) > 50
+    assert resources.affordable_threads([2000], 2) > 50

@@ -53,7 +53,7 @@ def test_no_pvalue_depends_on_the_model_of_running_time(monkeypatch):
     keywords = {"groupby": labels, "n_permutations": None, "max_permutations": None}
     expected = datasets.compare_all(data, **keywords)
     assert expected.pathways["n_permutations"].max() > 999
-    monkeypatch.setattr("dnapath_widgets.analysis.runner.cost_of", lambda size: 10**6 // size)
+    monkeypatch.setattr("dnapath_widgets.analysis.workers.cost_of", lambda size: 10**6 // size)
     assert_same(datasets.compare_all(data, **keywords), expected)
 
 

@@ -33,7 +33,7 @@ def test_the_example_prints_its_top_pathways_and_notes(tmp_path, capsys):
     result, printed = dw.load(tmp_path / "r.dnapath"), capsys.readouterr().out
     assert printed.startswith(result.summary())
     assert result.pathways.index[0][:30] in printed
-    assert "- Drew 99 relabellings" in printed
+    assert "- Drew 99 permutations" in printed
 
 
 def test_files_and_options_give_what_compare_gives(files):

@@ -6,7 +6,7 @@ from scipy import stats
 
 from dnapath_widgets.core.design import Design
 from dnapath_widgets.core.expression import differential_expression
-from dnapath_widgets.core.pvalues import benjamini_hochberg
+from dnapath_widgets.core.null import benjamini_hochberg
 from tests.samples import correlated
 
 

@@ -10,7 +10,7 @@ from dnapath_widgets.core.design import Design
 from dnapath_widgets.core.measures import MEASURES, bases
 from dnapath_widgets.core.options import Registry
 from dnapath_widgets.core.problem import Problem
-from dnapath_widgets.core.relabelling import Relabellings
+from dnapath_widgets.core.resampling import Permutations
 from tests import twins
 from tests.samples import correlated
 
@@ -40,7 +40,7 @@ def test_every_measure_and_option_equals_the_one_group_path(name, options, sizes
     design, x = design_of(sizes), correlated(sum(sizes), 7)
     x[: sizes[0], 6] = x[: sizes[0], 0] + 0.1 * x[: sizes[0], 6]
     x[: sizes[0], 3] = 2
-    draws = np.vstack([design.observed, Relabellings(design, 2, 0).take(2)])
+    draws = np.vstack([design.observed, Permutations(design, 2, 0).draw_all()])
     together = MEASURES[name].build(Problem(x, design), **options)(draws).networks
     for draw, networks in zip(draws, together, strict=True):
         for columns, network in zip(design.columns, networks, strict=True):
@@ -55,9 +55,7 @@ def test_correlations_of_bootstrap_draws(sizes, partial):
     design, x, random = design_of(sizes), correlated(sum(sizes), 5), np.random.default_rng(0)
     picks = [random.integers(c.start, c.stop, (11, c.stop - c.start)) for c in design.columns]
     draws, twin = np.hstack(picks).astype(np.int32), twins.pcor if partial else twins.pearson
-    estimate = bases.correlations(
-        Problem(x, design), partial=partial, shrink=partial, bootstrap=True
-    )
+    estimate = bases.correlations(Problem(x, design), partial=partial, shrink=partial)
     expected = [[twins.condensed(twin(x[draw[c]])) for c in design.columns] for draw in draws]
     assert_allclose(estimate(draws).networks, expected, atol=1e-9)
 

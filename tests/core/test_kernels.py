@@ -1,4 +1,4 @@
-"""Every kernel against its twin, on relabelled groups and on awkward values."""
+"""Every kernel against its twin, on permuted groups and on awkward values."""
 
 import numpy as np
 import pytest
@@ -6,9 +6,9 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from dnapath_widgets.core.design import Design
 from dnapath_widgets.core.measures import MEASURES
+from dnapath_widgets.core.null import NullDistribution
 from dnapath_widgets.core.problem import Estimate, Problem
-from dnapath_widgets.core.pvalues import Tally
-from dnapath_widgets.core.relabelling import Relabellings
+from dnapath_widgets.core.resampling import Permutations
 from dnapath_widgets.core.scores import LEVELS, Score, to_square
 from tests import twins
 from tests.samples import AWKWARD, correlated
@@ -26,9 +26,11 @@ TWINS = {
 }
 
 
-def relabelled(sizes, count=11):
+def permuted(sizes, count=11):
     design = Design.from_labels(np.repeat(np.arange(len(sizes)), sizes))
-    return design, np.vstack([design.observed, Relabellings(design, count, 0).take(count - 1)])
+    return design, np.vstack(
+        [design.observed, Permutations(design, count, 0).draw(range(count - 1))]
+    )
 
 
 def expected(twin, x, design, draws):
@@ -38,7 +40,7 @@ def expected(twin, x, design, draws):
 @pytest.mark.parametrize("awkward", AWKWARD)
 @pytest.mark.parametrize("name", TWINS)
 def test_measure_equals_its_twin(name, awkward):
-    design, draws = relabelled((9, 14))
+    design, draws = permuted((9, 14))
     x = np.ascontiguousarray(AWKWARD[awkward](correlated(23, 6)))
     networks = MEASURES[name].build(Problem(x, design))(draws).networks
     assert_allclose(networks, expected(TWINS[name], x, design, draws), atol=1e-9)
@@ -47,7 +49,7 @@ def test_measure_equals_its_twin(name, awkward):
 @pytest.mark.parametrize("sizes", [(3, 4), (60, 110), (31, 22), (7, 5, 9)])
 @pytest.mark.parametrize("n_genes", [2, 3, 4, 7, 8, 9, 16, 17, 24, 41, 53])
 def test_partial_correlation_at_every_remainder_of_a_tile(sizes, n_genes):
-    design, draws = relabelled(sizes, count=9)
+    design, draws = permuted(sizes, count=9)
     x = correlated(sum(sizes), n_genes)
     networks = MEASURES["pcor"].build(Problem(x, design))(draws).networks
     assert_allclose(networks, expected(twins.pcor, x, design, draws), atol=1e-11)
@@ -55,7 +57,7 @@ def test_partial_correlation_at_every_remainder_of_a_tile(sizes, n_genes):
 
 @pytest.mark.parametrize("awkward", AWKWARD)
 def test_partial_correlation_with_far_fewer_samples_than_genes(awkward):
-    design, draws = relabelled((4, 6))
+    design, draws = permuted((4, 6))
     x = AWKWARD[awkward](correlated(10, 23))
     networks = MEASURES["pcor"].build(Problem(x, design))(draws).networks
     # Two samples, each twice, get the least shrinkage and a condition number near 1e9.
@@ -66,14 +68,14 @@ def test_partial_correlation_with_far_fewer_samples_than_genes(awkward):
 @pytest.mark.parametrize("name", ["bicor", "mrnet", "pearson"])
 @pytest.mark.parametrize("sizes", [(20, 13), (6, 9, 8)])
 def test_measure_equals_its_twin_across_several_panels(name, sizes):
-    design, draws = relabelled(sizes)
+    design, draws = permuted(sizes)
     x = correlated(sum(sizes), 19)
     networks = MEASURES[name].build(Problem(x, design))(draws).networks
     assert_allclose(networks, expected(TWINS[name], x, design, draws), atol=1e-11)
 
 
 def test_kendall_with_more_samples_than_a_word_has_bits():
-    design, draws = relabelled((64, 65, 131), count=2)
+    design, draws = permuted((64, 65, 131), count=2)
     x = correlated(260, 4).round(1)
     networks = MEASURES["kendall"].build(Problem(x, design))(draws).networks
     assert_allclose(networks, expected(twins.kendall, x, design, draws), atol=1e-12)
@@ -96,14 +98,14 @@ def test_weighted_partial_correlation_with_few_samples():
 
 @pytest.mark.parametrize("sizes", [(100, 110), (51, 58)])
 def test_partial_correlation_of_a_matrix_larger_than_the_cache(sizes):
-    design, draws = relabelled(sizes, count=2)
+    design, draws = permuted(sizes, count=2)
     x = correlated(sum(sizes), 163)
     networks = MEASURES["pcor"].build(Problem(x, design))(draws).networks
     assert_allclose(networks, expected(twins.pcor, x, design, draws), atol=1e-11)
 
 
 def test_aligned_groups_share_their_shrinkage_and_can_hold_it():
-    design, draws = relabelled((10, 25))
+    design, draws = permuted((10, 25))
     x = correlated(35, 9)
     estimate = MEASURES["pcor"].build(Problem(x, design, aligned=True, hold_tuning=True))(draws)
     observed = twins.shared_shrinkage([x[:10], x[10:]])
@@ -118,7 +120,7 @@ def test_aligned_groups_share_their_shrinkage_and_can_hold_it():
 
 @pytest.mark.parametrize("name", MEASURES)
 def test_every_measure_stays_finite_on_tiny_groups_with_ties(name):
-    design, draws = relabelled((3, 3), count=10)
+    design, draws = permuted((3, 3), count=10)
     x = np.array([[0, 0, 1, 1, 2, 0], [0, 0, 1, 1, 2, 0], [0, 0, 0, 0, 0, 5], [1, 2, 1, 2, 1, 2.0]])
     measure = MEASURES[name]
     x = x[:2] if measure.max_genes else x
@@ -137,12 +139,12 @@ def test_scores_follow_equation_6(norm, n_groups):
 
 
 @pytest.mark.parametrize("batch", [1, 7, 200])
-def test_tally_equals_the_definition_of_step_down(batch):
+def test_null_equals_the_definition_of_step_down(batch):
     random = np.random.default_rng(0)
     observed = random.integers(0, 14, 15) / 10
     null = random.integers(0, 11, (200, 15)) * 0.1 * random.choice([0.5, 1], 15)
-    tally = Tally.of(observed)
+    null = NullDistribution.of(observed)
     for start in range(0, len(null), batch):
-        tally.add(null[start : start + batch].T.copy())
-    assert_array_equal(tally.pvalues(), twins.pvalues(observed, null))
-    assert_array_equal(tally.step_down(), twins.step_down(observed, null))
+        null.add(null[start : start + batch].T.copy())
+    assert_array_equal(null.pvalues(), twins.pvalues(observed, null))
+    assert_array_equal(null.step_down(), twins.step_down(observed, null))

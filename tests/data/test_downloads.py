@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 import dnapath_widgets as dw
-from dnapath_widgets.data import databases, downloads, files, reactome
-from dnapath_widgets.data.matching import match_pathways
+from dnapath_widgets.genesets import databases, downloads
+from dnapath_widgets.genesets.matching import match_pathways
+from dnapath_widgets.io import files
 
 MOUSE = [("22059", "Trp53", "ENSMUSG00000059552"), ("13649", "Egfr", "ENSMUSG00000020122")]
 HALLMARK = "/msigdb/2026.1.Hs/h.all.v2026.1.Hs.symbols.gmt"
@@ -72,7 +73,7 @@ def server(monkeypatch, tmp_path):
         root = f"http://127.0.0.1:{server.server_port}"
         monkeypatch.setenv("DNAPATH_CACHE", str(tmp_path / "cache"))
         monkeypatch.setenv("no_proxy", "127.0.0.1")
-        monkeypatch.setattr(reactome, "REACTOME_URL", f"{root}/reactome")
+        monkeypatch.setattr(databases, "REACTOME_URL", f"{root}/reactome")
         monkeypatch.setattr(databases, "NCBI_URL", f"{root}/ncbi")
         monkeypatch.setattr(databases, "WIKIPATHWAYS_URL", f"{root}/wiki")
         monkeypatch.setattr(databases, "MSIGDB_URL", f"{root}/msigdb")

@@ -11,7 +11,7 @@ import pytest
 import xlsxwriter
 
 import dnapath_widgets as dw
-from dnapath_widgets.data import files
+from dnapath_widgets.io import files
 
 TEXT = b"gene,a,b\nTP53,1,2\nMYC,3,4\n" + b"".join(b"g%d,%d,0\n" % (n, n) for n in range(500))
 

@@ -6,7 +6,7 @@ import pytest
 import scipy.sparse
 
 import dnapath_widgets as dw
-from dnapath_widgets.data import h5ad
+from dnapath_widgets.io import h5ad
 
 pytestmark = pytest.mark.usefixtures("any_strings")
 

@@ -2,7 +2,7 @@ import pandas as pd
 import pytest
 
 import dnapath_widgets as dw
-from dnapath_widgets.data.matching import match_pathways
+from dnapath_widgets.genesets.matching import match_pathways
 
 SPELLINGS = [
     ["TP53", "SEPTIN2", "NKX2-1"],
@@ -48,7 +48,7 @@ def test_a_gene_under_two_names_is_a_member_once():
 
 
 def test_names_that_all_match_need_no_identifier_table(monkeypatch):
-    monkeypatch.setattr("dnapath_widgets.data.pathways.human_genes", None)
+    monkeypatch.setattr("dnapath_widgets.genesets.pathways.human_genes", None)
     assert match(["g1", "g2"], ["g1", "g2", "g3"]).members["p"] == ("g1", "g2")
 
 

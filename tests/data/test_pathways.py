@@ -6,11 +6,11 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
+from dnapath_widgets.data import BUNDLED
 from scipy.cluster.hierarchy import fcluster, linkage
 
 import dnapath_widgets as dw
-from dnapath_widgets.data import BUNDLED
-from dnapath_widgets.data.pathways import as_pathways
+from dnapath_widgets.genesets.pathways import as_pathways
 
 SETS = {"DNA repair": ("BRCA1", "TP53"), "Growth, fast": ("EGFR", "KRAS", "MYC")}
 PAIRS = [(name, gene) for name, genes in SETS.items() for gene in genes]
@@ -113,7 +113,7 @@ def test_the_bundle_is_complete_and_sized_as_in_the_paper():
 
 @pytest.mark.parametrize("most_at_once", [0, 1000])
 def test_merging_agrees_with_scipys_own_jaccard_distance(monkeypatch, most_at_once):
-    monkeypatch.setattr("dnapath_widgets.data.overlap._MOST_AT_ONCE", most_at_once)
+    monkeypatch.setattr("dnapath_widgets.genesets.pathways._MOST_AT_ONCE", most_at_once)
     pathways = dw.reactome(min_genes=40, max_genes=60, merge=None)
     genes = pd.Index(sorted(set().union(*pathways.values())))
     labels = fcluster(

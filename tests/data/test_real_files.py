@@ -5,10 +5,10 @@ import pandas as pd
 import pytest
 
 import dnapath_widgets as dw
-from dnapath_widgets.data.dataset import unpack
-from dnapath_widgets.data.identifiers import human_genes
-from dnapath_widgets.data.matching import match_pathways
-from dnapath_widgets.data.scale import detect_scale
+from dnapath_widgets.genesets.identifiers import human_genes
+from dnapath_widgets.genesets.matching import match_pathways
+from dnapath_widgets.io.dataset import unpack
+from dnapath_widgets.prepare.scale import detect_scale
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from scipy.special import expit
 
 import dnapath_widgets as dw
 from dnapath_widgets.analysis.selection import select_pathways
-from dnapath_widgets.data.scale import detect_scale
-from dnapath_widgets.data.values import prepare_values
+from dnapath_widgets.prepare.scale import detect_scale
+from dnapath_widgets.prepare.values import prepare_values
 from tests.data.test_values import frame
 
 

@@ -128,7 +128,7 @@ def test_three_decimal_places_are_not_thousands(write):
 
 
 def test_a_mistake_deep_in_a_large_table_is_located(write, monkeypatch):
-    monkeypatch.setattr("dnapath_widgets.data.text_table._BATCH_CELLS", 1)
+    monkeypatch.setattr("dnapath_widgets.io.delimited._BATCH_CELLS", 1)
     rows = [f"g{number},{number},0.5" for number in range(2500)]
     data = dw.read_expression(write("good.csv", "\n".join(["gene,a,b", *rows])))
     assert data.X[0].tolist() == list(range(2500))

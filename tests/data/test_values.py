@@ -6,9 +6,9 @@ import scipy.sparse
 import scipy.stats
 
 import dnapath_widgets as dw
-from dnapath_widgets.data.dataset import unpack
-from dnapath_widgets.data.scale import detect_scale
-from dnapath_widgets.data.values import prepare_values
+from dnapath_widgets.io.dataset import unpack
+from dnapath_widgets.prepare.scale import detect_scale
+from dnapath_widgets.prepare.values import prepare_values
 
 RNG = np.random.default_rng(0)
 LOGS = RNG.normal(RNG.normal(6, 3, 400), 0.5, (12, 400))

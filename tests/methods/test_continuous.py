@@ -3,7 +3,7 @@ import pytest
 
 import dnapath_widgets as dw
 from dnapath_widgets.core.design import Design
-from dnapath_widgets.core.relabelling import Relabellings
+from dnapath_widgets.core.resampling import Permutations
 from tests.methods.cases import NETWORK, rewired, run
 from tests.samples import assert_same
 
@@ -59,8 +59,8 @@ def test_bad_input(aged):
         run(table, "age", "dgca")
 
 
-def test_every_order_of_a_covariate_is_a_relabelling():
+def test_every_order_of_a_covariate_is_a_permutation():
     halves = Design.from_labels(np.array([0, 0, 1, 1]))
     design = Design(halves.membership, halves.strata, covariate=np.arange(4.0))
-    relabellings = Relabellings(design, 99, seed=0)
-    assert len(np.unique(relabellings.take(relabellings.count), axis=0)) == relabellings.count == 23
+    permutations = Permutations(design, 99, seed=0)
+    assert len(np.unique(permutations.take(permutations.count), axis=0)) == permutations.count == 23

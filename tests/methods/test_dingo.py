@@ -12,9 +12,10 @@ from benchmarks.dingo_simulation import recovery_of, three_groups
 from dnapath_widgets.core import precision_regression
 from dnapath_widgets.core.design import Design
 from dnapath_widgets.core.problem import Problem
+from dnapath_widgets.core.resampling import Bootstraps
 from dnapath_widgets.core.scores import to_condensed, to_square
 from dnapath_widgets.core.standardising import standardise
-from dnapath_widgets.methods.dingo.fit import Dingo, bootstrap_rows
+from dnapath_widgets.methods.dingo.fit import Dingo
 from dnapath_widgets.simulation.dingo import DingoTruth
 from dnapath_widgets.simulation.networks import draw_samples
 from tests.methods import cases
@@ -210,7 +211,7 @@ def test_standard_errors_are_those_of_the_resampled_fits():
     table, groups = rewired(40)
     design = Design.from_labels((groups == "b").to_numpy(dtype=int))
     dingo = Dingo(Problem(np.ascontiguousarray(table), design, seed=5), 12, None, "auto")
-    rows = bootstrap_rows(design, 12, seed=5)
+    rows = Bootstraps(design, 12, seed=5).draw_all()
     networks = np.concatenate([dingo.transformed(fit) for fit in dingo.fits(rows, rows)])
     errors = dingo.describe(dingo.estimate(design.observed).networks[0]).edge_columns[
         "bootstrap_se"
@@ -220,12 +221,12 @@ def test_standard_errors_are_those_of_the_resampled_fits():
 
 def test_no_resample_misses_a_group_or_breaks_a_pair():
     labels = np.array([1, 0, 1, 1, 1, 0, 1, 1, 0, 1, 1, 1])
-    rows = bootstrap_rows(Design.from_labels(labels), 500, seed=0)
+    rows = Bootstraps(Design.from_labels(labels), 500, seed=0).draw_all()
     assert (labels[rows] == np.sort(labels)).all()
     assert set(rows.flat) == set(range(12))
     subjects = np.array([0, 1, 2, 2, 0, 1])
     paired = Design.from_labels(np.repeat([0, 1], 3), subjects, paired=True)
-    drawn = subjects[bootstrap_rows(paired, 50, seed=0)]
+    drawn = subjects[Bootstraps(paired, 50, seed=0).draw_all()]
     assert (drawn[:, :3] == drawn[:, 3:]).all()
 
 

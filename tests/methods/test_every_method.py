@@ -5,13 +5,13 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
+from dnapath_widgets.exports.glossary import meanings
 
 import dnapath_widgets as dw
 from benchmarks import calibration, datasets
 from benchmarks.methods_calibration import KEYWORDS
 from dnapath_widgets.core.design import Design
 from dnapath_widgets.core.problem import Problem
-from dnapath_widgets.exports.glossary import meanings
 from tests.methods.cases import METHODS, NETWORK, beside, rewired, run
 from tests.samples import PATHWAYS, assert_same, study
 
@@ -149,7 +149,7 @@ def test_survives_a_file(method, tmp_path):
 def test_can_be_sent_to_another_process(method):
     table, groups = rewired(20)
     plan = dw.plan(table, None, groupby=groups, method=method)
-    draws = plan.relabellings().take(3)
+    draws = plan.permutations.draw(range(3))
     here, there = (
         t.run(plan.values, draws) for t in (plan.test, pickle.loads(pickle.dumps(plan.test)))
     )

@@ -8,9 +8,9 @@ import pytest
 
 from dnapath_widgets.analysis import forecast
 from dnapath_widgets.core.design import Design
-from dnapath_widgets.core.permutation import PermutationTest
+from dnapath_widgets.core.permutation import PathwayTest, PermutationTest
 from dnapath_widgets.core.problem import Description, Estimate, Model
-from dnapath_widgets.core.relabelling import Relabellings
+from dnapath_widgets.core.resampling import Permutations
 from dnapath_widgets.methods.chain import Chain
 
 DESIGN = Design.from_labels(np.arange(20) % 2)
@@ -18,7 +18,7 @@ VALUES = np.random.default_rng(0).normal(size=(20, 120))
 
 
 class Method:
-    """Its set-up, relabellings and description each grow with their own power of the genes."""
+    """Its set-up, permutations and description each grow with their own power of the genes."""
 
     def __init__(self, powers, slowness):
         self.seconds, self.powers, self.slowness = 0.0, powers, slowness
@@ -52,10 +52,11 @@ def test_the_forecast_follows_each_methods_own_growth(
     test, pathways = PermutationTest(method, DESIGN, aligned=False), list(map(np.arange, sizes))
     if chained:
         test = replace(test, build=Chain(method, "abc", np.arange(60) % 3))
+    resamples = Permutations(DESIGN, 99, 0).draw_all()
     for columns in pathways:
-        test.run(VALUES[:, columns], Relabellings(DESIGN, 99, 0).take(99), describe=True)
+        pathway = PathwayTest(test, VALUES[:, columns])
+        pathway.permute(resamples)
+        pathway.describe()
     taken = method.seconds
-    expected = forecast.forecast(
-        test, VALUES, pathways, Relabellings(DESIGN, 99, 0), n_workers=1, slow=True
-    )
+    expected = forecast.forecast(test, VALUES, pathways, resamples[:2], 99)
     assert expected == pytest.approx(taken, rel=0.1)

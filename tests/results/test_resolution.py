@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import dnapath_widgets as dw
-from dnapath_widgets.core.pvalues import benjamini_hochberg
+from dnapath_widgets.core.null import benjamini_hochberg
 from dnapath_widgets.exports.methods_text import methods_paragraph
 from dnapath_widgets.pl.detail import pathway_detail
 from dnapath_widgets.pl.graph import differential_graph

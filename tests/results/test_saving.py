@@ -11,7 +11,7 @@ import pandas as pd
 import pytest
 
 import dnapath_widgets as dw
-from dnapath_widgets.results import rescue
+from dnapath_widgets.results import drafts
 from tests.results.archives import RELEASED, packed
 from tests.samples import assert_same
 
@@ -78,7 +78,7 @@ def test_a_failed_save_keeps_the_result_in_a_private_folder(result, tmp_path):
 
 
 def test_the_home_folder_serves_if_the_temporary_one_fails(result, tmp_path, monkeypatch):
-    monkeypatch.setattr(rescue, "gettempdir", lambda: tmp_path / "gone")
+    monkeypatch.setattr(drafts, "gettempdir", lambda: tmp_path / "gone")
     monkeypatch.setattr(Path, "home", lambda: tmp_path)
     with pytest.raises(FileNotFoundError) as caught:
         result.save(tmp_path / "gone/r.dnapath")

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..design import Draws, Floats, Integers
+from ..design import Floats, Integers, Resamples
 from ..problem import Estimate, Estimator, Problem
 from .edges import allocate_networks, as_estimate, write_correlations
 from .jit import inlined, kernel, step
@@ -35,21 +35,21 @@ def midcorrelations(problem: Problem) -> Estimator:
     )
     moments = allocate_moments(design, problem.n_genes)
 
-    def estimate(draws: Draws) -> Estimate:
-        networks = allocate_networks(1, design.n_groups, problem.n_genes, len(draws))
-        _correlate(values[np.newaxis], presorted, draws, moments, networks[0])
-        return as_estimate(networks, len(draws))
+    def estimate(resamples: Resamples) -> Estimate:
+        networks = allocate_networks(1, design.n_groups, problem.n_genes, len(resamples))
+        _correlate(values[np.newaxis], presorted, resamples, moments, networks[0])
+        return as_estimate(networks, len(resamples))
 
     return estimate
 
 
 @kernel
 def _correlate(
-    values: Floats, presorted: _Sorted, draws: Draws, moments: Moments, networks: Floats
+    values: Floats, presorted: _Sorted, resamples: Resamples, moments: Moments, networks: Floats
 ) -> None:
     size, products, scales = values.shape[2], as_lanes(moments.products), as_lanes(moments.scales)
     for block in range(networks.shape[2]):
-        lanes = draws[block * WIDTH : (block + 1) * WIDTH]
+        lanes = resamples[block * WIDTH : (block + 1) * WIDTH]
         for group in range(len(networks)):
             start, stop = moments.bounds[group], moments.bounds[group + 1]
             gather_rows(values, lanes, group, moments)

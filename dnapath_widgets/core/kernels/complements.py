@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..design import Draws, Floats, Integers
+from ..design import Floats, Integers, Resamples
 from .jit import inlined, step
 from .lanes import TILE, LaneArray, Lanes, as_lanes, fill, if_set, where_above
 from .moments import Moments, add_gene, measure_group, set_scale
@@ -27,18 +27,20 @@ def pool_of(centred: Floats) -> Pool:
 
 
 @step
-def measure_both(values: Floats, pool: Pool, draws: Draws, fourths: bool, into: Moments) -> None:
+def measure_both(
+    values: Floats, pool: Pool, resamples: Resamples, fourths: bool, into: Moments
+) -> None:
     """Find both groups' moments. A group that would lose digits is measured from its own rows."""
     bounds, chosen = into.bounds, pool.samples.chosen
     smaller = int(2 * bounds[1] > bounds[2])
-    mark_chosen(draws, bounds[smaller], bounds[smaller + 1], chosen)
+    mark_chosen(resamples, bounds[smaller], bounds[smaller + 1], chosen)
     multiply_chosen(pool.samples, as_lanes(into.products)[smaller])
     _centre_both(pool.totals, smaller, into)
     if fourths:
         _fourth_moments(values[0], chosen, smaller, into)
     for group in range(2):
         if _lost_digits(as_lanes(into.products)[group], pool.totals):
-            measure_group(values, draws, group, fourths, into)
+            measure_group(values, resamples, group, fourths, into)
 
 
 @inlined

@@ -1,15 +1,11 @@
-"""From relabelled networks to the counts behind p-values.
+"""From permuted networks to the counts behind p-values.
 
-Relabellings are the last two axes of each array, as `in_blocks` lays them out.
+Permutations are the last two axes of each array, as `in_blocks` lays them out.
 """
 
-from ..design import Floats, Integers
-from .bits import count_bits
+from ..design import TIE, Floats, Integers
 from .jit import inlined, kernel
-from .lanes import LaneArray, Lanes, as_lanes, fill, if_above, larger, sqrt, where_above
-
-# A relabelled score this close to the observed one is a tie, and counts against it.
-_TIE = 1e-9
+from .lanes import LaneArray, Lanes, as_lanes, count_bits, fill, if_above, larger, sqrt, where_above
 
 
 @kernel
@@ -63,7 +59,7 @@ def _add_to_both(sums: LaneArray, i: int, j: int, block: int, value: Lanes) -> N
 def count_exceedances(
     scores: Floats, observed: Floats, weakest_first: Integers, maxima: Floats, counts: Integers
 ) -> None:
-    """Count the relabellings in each row of `scores` that reach the observed one.
+    """Count the permutations in each row of `scores` that reach the observed one.
 
     ``counts[0]`` takes the row itself. ``counts[1]`` takes the largest of that row and all weaker
     ones, which is the step-down of Westfall and Young (1993). Padding is -1, and never counts.
@@ -73,7 +69,7 @@ def count_exceedances(
     for block in range(len(largest)):
         largest[block] = fill(-1.0)
     for k in weakest_first:
-        limit, own, stepped = observed[k] * (1 - _TIE) if observed[k] > 0 else -1.0, 0, 0
+        limit, own, stepped = observed[k] * (1 - TIE) if observed[k] > 0 else -1.0, 0, 0
         for block in range(len(largest)):
             score = rows[k, block]
             largest[block] = larger(score, largest[block])

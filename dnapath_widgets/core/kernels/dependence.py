@@ -2,22 +2,22 @@
 
 import numpy as np
 
-from ..design import Draws, Floats, Integers, Networks
-from .bits import count_bits
+from ..design import Floats, Integers, Networks, Resamples
 from .jit import kernel, step
+from .lanes import count_bits
 
 _WORD = 64
 
 
 @kernel
-def kendall(levels: Integers, draws: Draws, bounds: Integers, networks: Networks) -> None:
+def kendall(levels: Integers, resamples: Resamples, bounds: Integers, networks: Networks) -> None:
     """Fill `networks` with Kendall's tau-b, from each gene's `levels` in rising order."""
     size = levels.shape[1]
     below = np.empty((levels.max() + 2, size), np.int64)
     concordance, words = np.empty((size, size), np.int64), np.zeros((2, size), np.int64)
-    for b in range(len(draws)):
+    for b in range(len(resamples)):
         for group in range(len(bounds) - 1):
-            samples = draws[b, bounds[group] : bounds[group + 1]]
+            samples = resamples[b, bounds[group] : bounds[group + 1]]
             concordance[:] = 0
             for first in range(0, len(samples), _WORD):
                 _mark_below(levels, samples[first : first + _WORD], below)

@@ -13,12 +13,12 @@ from .tiles import Row, Tile, add_dots, diagonal, read_tile
 
 
 def allocate_networks(n_versions: int, n_groups: int, n_genes: int, count: int) -> Floats:
-    """Return room for `count` relabellings, by version, group, edge, block and lane."""
+    """Return room for `count` permutations, by version, group, edge, block and lane."""
     return allocate(n_versions, n_groups, comb(n_genes, 2), -(-count // WIDTH), zeroed=False)
 
 
 def as_estimate(networks: Floats, count: int) -> Estimate:
-    """Relabellings stay adjacent in memory, which is also how they are scored."""
+    """Permutations stay adjacent in memory, which is also how they are scored."""
     return Estimate(*networks.reshape(*networks.shape[:3], -1)[..., :count].transpose(0, 3, 1, 2))
 
 

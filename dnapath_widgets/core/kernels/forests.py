@@ -4,12 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..design import Floats, Integers
-from .bits import lowest_bit
+from ..design import TIE, Floats, Integers
 from .jit import inlined, kernel
-
-# Genes that split a node alike must tie, so that the one drawn first wins and not rounding.
-_TIE = 1 + 1e-9
+from .lanes import lowest_bit
 
 
 class Genes(NamedTuple):
@@ -63,7 +60,8 @@ def grow_forest(
                 _sort(node, genes, others[tried], marks)
                 values = genes.values[others[tried]]
                 gain, cut = _best_cut(node, values, response, counts, weight, mean)
-                if cut and (gain > best_gain * _TIE or not best_cut):
+                # Of genes that split a node alike, the one drawn first wins.
+                if cut and (gain > best_gain * (1 + TIE) or not best_cut):
                     best, best_gain, best_cut = others[tried], gain, cut
             explained[best] += best_gain
             _sort(node, genes, best, marks)

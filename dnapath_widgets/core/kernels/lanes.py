@@ -1,9 +1,8 @@
-"""A number type for kernels that holds one value for each of several relabellings.
+"""A number type for kernels that holds one value for each of several permutations.
 
 Arithmetic on ``Lanes`` is one vector instruction, so a kernel that is written for one
-relabelling computes ``WIDTH`` of them, with its running sums in registers. LLVM splits the
-vectors on processors whose own are narrower.
-"""
+permutation computes ``WIDTH`` of them, with its running sums in registers. LLVM splits the
+vectors on processors whose own are narrower."""
 
 import operator
 from collections.abc import Callable, Sequence
@@ -228,3 +227,15 @@ _define_arithmetic("fadd", operator.add, operator.iadd)
 _define_arithmetic("fsub", operator.sub, operator.isub)
 _define_arithmetic("fmul", operator.mul, operator.imul)
 _define_arithmetic("fdiv", operator.truediv, operator.itruediv)
+
+
+@instruction
+def count_bits(_: Any, word: Any) -> Any:
+    return word(word), lambda context, builder, signature, words: builder.ctpop(words[0])
+
+
+@instruction
+def lowest_bit(_: Any, word: Any) -> Any:
+    """Return the position of the lowest bit that is set."""
+    defined = ir.IntType(1)(0)
+    return word(word), lambda context, builder, signature, words: builder.cttz(words[0], defined)

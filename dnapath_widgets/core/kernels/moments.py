@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..design import Design, Draws, Floats, Integers
+from ..design import Design, Floats, Integers, Resamples
 from .jit import inlined, step
 from .lanes import TILE, WIDTH, Lanes, allocate, as_lanes, fill, if_above, pick, sqrt
 from .symmetric import add_products
@@ -12,7 +12,7 @@ from .tiles import add_multiple, multiple, padded, write_row
 
 
 class Moments(NamedTuple):
-    """The groups' places in a relabelling, their moments, and scratch space.
+    """The groups' places in a permutation, their moments, and scratch space.
 
     Attributes
     ----------
@@ -60,9 +60,11 @@ def allocate_moments(design: Design, n_genes: int, *, by_sample: bool = False) -
 
 
 @step
-def measure_group(values: Floats, draws: Draws, group: int, fourths: bool, into: Moments) -> None:
+def measure_group(
+    values: Floats, resamples: Resamples, group: int, fourths: bool, into: Moments
+) -> None:
     """Find a group's moments. `values` is one matrix, or one for each draw."""
-    gather_rows(values, draws, group, into)
+    gather_rows(values, resamples, group, into)
     if into.by_sample:
         _multiply_samples(group, into, values.shape[2])
     else:
@@ -72,7 +74,7 @@ def measure_group(values: Floats, draws: Draws, group: int, fourths: bool, into:
 
 
 @step
-def gather_rows(values: Floats, draws: Draws, group: int, into: Moments) -> None:
+def gather_rows(values: Floats, resamples: Resamples, group: int, into: Moments) -> None:
     """Fill the group's `rows` and `means` with differences from its first sample.
 
     That sample is near enough to the mean to lose no digits, and leaves a constant gene zero.
@@ -80,10 +82,10 @@ def gather_rows(values: Floats, draws: Draws, group: int, into: Moments) -> None
     start, stop, size = into.bounds[group], into.bounds[group + 1], values.shape[2]
     rows, weights, starts = as_lanes(into.rows)[start:stop], into.weights[start:stop], into.starts
     for lane in range(WIDTH):
-        draw = min(lane, len(draws) - 1)
+        draw = min(lane, len(resamples) - 1)
         first_row = min(draw, len(values) - 1) * values.shape[1]
         for k in range(len(rows)):
-            starts[k, lane] = (first_row + draws[draw, start + k]) * size
+            starts[k, lane] = (first_row + resamples[draw, start + k]) * size
     for j in range(0, size, TILE):
         first = pick(values, starts[0], j, size)
         sums = multiple(0.0, first)

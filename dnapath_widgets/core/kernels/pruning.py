@@ -1,12 +1,8 @@
 """Loops that tell direct from indirect dependence, on stacks of matrices with zero diagonals."""
 
-from ..design import Floats
-from .bits import lowest_bit
+from ..design import TIE, Floats
 from .jit import kernel
-from .lanes import WIDTH, as_lanes, fill, if_set, larger, largest_lane, where_above
-
-# Rank statistics tie often, and rounding must not decide between equals.
-_TIE = 1e-12
+from .lanes import WIDTH, as_lanes, fill, if_set, larger, largest_lane, lowest_bit, where_above
 
 
 @kernel
@@ -24,7 +20,7 @@ def aracne(dependences: Floats, pruned: Floats) -> None:
                     detours[j] = weakest if weakest > detours[j] else detours[j]
             for j in range(size):
                 direct = dependences[b, i, j]
-                pruned[b, i, j] = 0.0 if direct < detours[j] - _TIE else direct
+                pruned[b, i, j] = 0.0 if direct < detours[j] - TIE else direct
 
 
 @kernel
@@ -47,10 +43,10 @@ def mrnet(dependences: Floats, scratch: Floats, gains: Floats) -> None:
                     offers[block] = relevance[block] - redundancy[block] * share
                     leading = larger(offers[block], leading)
                 gain, best = largest_lane(leading), 0
-                if gain <= _TIE:
+                if gain <= TIE:
                     break
                 for block in range(n_blocks - 1, -1, -1):
-                    tied = where_above(offers[block], gain - _TIE)
+                    tied = where_above(offers[block], gain - TIE)
                     best = WIDTH * block + lowest_bit(tied) if tied else best
                 gains[b, target, best] = gain
                 for block in range(n_blocks):

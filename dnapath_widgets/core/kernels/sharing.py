@@ -4,14 +4,14 @@ Four subsets sort the samples into 16 classes, by which of them hold each sample
 code, one subset begins or ends between any two classes. So one running sum over the classes
 serves all four: a subset subtracts it where it begins, and adds it where it ends.
 
-Here the lanes of a running sum are genes. Only the outcome has a relabelling in each lane.
+Here the lanes of a running sum are genes. Only the outcome has a permutation in each lane.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from ..design import Draws, Floats, Integers
+from ..design import Floats, Integers, Resamples
 from .jit import inlined, step
 from .lanes import TILE, WIDTH, LaneArray, allocate, as_lanes, in_blocks, pick
 from .tiles import add_multiple, diagonal, read_row, write_row
@@ -52,12 +52,12 @@ def lay_out(values: Floats) -> Samples:
 
 
 @step
-def mark_chosen(draws: Draws, start: int, stop: int, chosen: Integers) -> None:
+def mark_chosen(resamples: Resamples, start: int, stop: int, chosen: Integers) -> None:
     """Give each sample a bit for each lane whose draw has it in columns `start` to `stop`."""
     for sample in range(len(chosen)):
         chosen[sample] = 0
     for lane in range(WIDTH):
-        for sample in draws[min(lane, len(draws) - 1), start:stop]:
+        for sample in resamples[min(lane, len(resamples) - 1), start:stop]:
             chosen[sample] |= 1 << lane
 
 

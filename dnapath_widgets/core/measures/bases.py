@@ -7,12 +7,12 @@ from typing import TypeAlias
 import numpy as np
 
 from .. import kernels
-from ..design import Draws, Floats, Integers, Networks
+from ..design import Floats, Integers, Networks, Resamples
 from ..problem import Estimate, Estimator, Problem
 from ..scores import to_condensed, to_square
 
-Stacker: TypeAlias = Callable[[Draws], Floats]
-"""Gives values by relabelling, row drawn and gene, transformed within each relabelled group."""
+Stacker: TypeAlias = Callable[[Resamples], Floats]
+"""Gives values by permutation, row drawn and gene, transformed within each permuted group."""
 
 _COPIED_BYTES = 2**19
 
@@ -23,12 +23,8 @@ def correlations(
     *,
     partial: bool = False,
     shrink: bool = False,
-    bootstrap: bool = False,
 ) -> Estimator:
-    """Correlate the values, or the transform of them that `stack` gives.
-
-    Set `bootstrap` if the draws are no relabellings, but repeat samples or leave some out.
-    """
+    """Correlate the values, or the transform of them that `stack` gives."""
     correlator = kernels.Correlator(
         problem.design,
         problem.n_genes,
@@ -37,10 +33,9 @@ def correlations(
         share_shrinkage=problem.aligned,
     )
     if stack is None:
-        partitions = not (bootstrap or problem.design.is_weighted)
-        estimate = correlator.of_samples(problem.values, partitions=partitions)
+        estimate = correlator.of_samples(problem.values)
     else:
-        estimate = in_parts(problem, lambda draws: correlator.of_stack(stack(draws)))
+        estimate = in_parts(problem, lambda resamples: correlator.of_stack(stack(resamples)))
     if shrink and problem.hold_tuning:
         estimate(problem.design.observed)
         correlator.hold_shrinkage()
@@ -48,11 +43,13 @@ def correlations(
 
 
 def in_parts(problem: Problem, estimate: Estimator) -> Estimator:
-    """Give an estimator that copies the values for each relabelling only a few at a time."""
+    """Give an estimator that copies the values for each permutation only a few at a time."""
     step = 8 * max(1, _COPIED_BYTES // (8 * problem.values.nbytes))
 
-    def whole(draws: Draws) -> Estimate:
-        parts = [estimate(draws[start : start + step]) for start in range(0, len(draws), step)]
+    def whole(resamples: Resamples) -> Estimate:
+        parts = [
+            estimate(resamples[start : start + step]) for start in range(0, len(resamples), step)
+        ]
         versions = zip(*parts, strict=True)
         return Estimate(*(np.concatenate(each) for each in versions if each[0] is not None))
 
@@ -60,7 +57,7 @@ def in_parts(problem: Problem, estimate: Estimator) -> Estimator:
 
 
 def transformed(estimate: Estimator, transform: Callable[[Networks], Networks]) -> Estimator:
-    return lambda draws: estimate(draws).map(transform)
+    return lambda resamples: estimate(resamples).map(transform)
 
 
 def as_matrices(transform: Callable[[Floats], Floats], networks: Networks) -> Networks:
@@ -69,8 +66,8 @@ def as_matrices(transform: Callable[[Floats], Floats], networks: Networks) -> Ne
     return to_condensed(transform(matrices)).reshape(networks.shape)
 
 
-def empty_networks(problem: Problem, draws: Draws) -> Networks:
-    return np.empty((len(draws), problem.design.n_groups, comb(problem.n_genes, 2)))
+def empty_networks(problem: Problem, resamples: Resamples) -> Networks:
+    return np.empty((len(resamples), problem.design.n_groups, comb(problem.n_genes, 2)))
 
 
 def levels_of(values: Floats) -> Integers:
@@ -88,9 +85,9 @@ def ranks(problem: Problem) -> Stacker:
     cells = levels * np.uint32(problem.n_genes) + np.arange(problem.n_genes, dtype=np.uint32)
     mass = np.empty((int(levels.max()) + 2, problem.n_genes))
 
-    def stack(draws: Draws) -> Floats:
-        ranked = np.empty((*draws.shape, problem.n_genes))
-        kernels.rank_within_groups(cells, draws, design.bounds, design.weights, mass, ranked)
+    def stack(resamples: Resamples) -> Floats:
+        ranked = np.empty((*resamples.shape, problem.n_genes))
+        kernels.rank_within_groups(cells, resamples, design.bounds, design.weights, mass, ranked)
         return ranked
 
     return stack
@@ -110,9 +107,11 @@ def group_by_group(problem: Problem, associate: Callable[[Floats], Floats]) -> E
             matrix[varying[:, np.newaxis], varying] = associate(samples.take(varying, axis=1))
         return matrix
 
-    def estimate(draws: Draws) -> Estimate:
+    def estimate(resamples: Resamples) -> Estimate:
         groups = problem.design.columns
-        matrices = [[network(problem.values[draw[group]]) for group in groups] for draw in draws]
+        matrices = [
+            [network(problem.values[resample[group]]) for group in groups] for resample in resamples
+        ]
         return Estimate(to_condensed(np.array(matrices)))
 
     return estimate

@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 from .. import kernels
-from ..design import Draws, Floats, Integers, Networks
+from ..design import TIE, Floats, Integers, Networks, Resamples
 from ..options import Option
 from ..problem import Estimate, Estimator, Problem
 from .bases import as_matrices, correlations, empty_networks, in_parts, ranks, transformed
@@ -29,8 +29,6 @@ _DEPENDENCE = Option(
 )
 _N_BAGS = Option("n_bags", int, 100, "Bootstrap samples behind each network.", minimum=10)
 
-_TIE = 1e-12
-
 
 def _binned(problem: Problem, bins: int | None = None) -> Estimator:
     """All groups get the same bins, of which three are needed to see a U shape."""
@@ -39,8 +37,8 @@ def _binned(problem: Problem, bins: int | None = None) -> Estimator:
     design, rank = problem.design, ranks(problem)
     n_bins = bins or max(3, round(design.sizes.min() ** (1 / 3)))
 
-    def estimate(draws: Draws) -> Estimate:
-        networks, ranked = empty_networks(problem, draws), rank(draws)
+    def estimate(resamples: Resamples) -> Estimate:
+        networks, ranked = empty_networks(problem, resamples), rank(resamples)
         edges = np.empty_like(networks[:, 0])
         for group, (columns, size) in enumerate(zip(design.columns, design.sizes, strict=True)):
             places = (ranked[:, columns].mT - 0.5 + 1e-9) * (n_bins / size)
@@ -53,11 +51,11 @@ def _binned(problem: Problem, bins: int | None = None) -> Estimator:
     return in_parts(problem, estimate)
 
 
-def _information(problem: Problem, dependence: str, *, bootstrap: bool = False) -> Estimator:
+def _information(problem: Problem, dependence: str) -> Estimator:
     if dependence == "binned":
         return _binned(problem)
     stack = ranks(problem) if dependence == "spearman" else None
-    estimate = correlations(problem, stack, bootstrap=bootstrap)
+    estimate = correlations(problem, stack)
     # The cap keeps genes that agree perfectly finite.
     return transformed(estimate, lambda r: -0.5 * np.log1p(-np.minimum(r * r, 0.999999)))
 
@@ -86,13 +84,13 @@ def _clr(dependences: Floats) -> Floats:
     excess = dependences - dependences.sum(axis=-1, keepdims=True) / (size - 1)
     excess[:, range(size), range(size)] = 0
     variances = np.vecdot(excess, excess)[..., np.newaxis] / max(size - 2, 1)
-    squares = np.where(excess > _TIE, excess**2, 0) / np.maximum(variances, _TIE**2)
+    squares = np.where(excess > TIE, excess**2, 0) / np.maximum(variances, TIE**2)
     return np.sqrt(squares + squares.mT)
 
 
 def _c3net(dependences: Floats) -> Floats:
     """Keep each gene's strongest edge (Altay and Emmert-Streib 2010)."""
-    strongest = dependences >= dependences.max(axis=-1, keepdims=True) - _TIE
+    strongest = dependences >= dependences.max(axis=-1, keepdims=True) - TIE
     return dependences * (strongest | strongest.mT)
 
 
@@ -100,19 +98,19 @@ def _bc3net(problem: Problem, n_bags: int = 100, dependence: str = "spearman") -
     """Bag C3NET, and keep what recurs beyond chance (de Matos Simoes and Emmert-Streib 2012)."""
     from scipy.special import bdtrc
 
-    information = _information(problem, dependence, bootstrap=True)
+    information = _information(problem, dependence)
     c3net = transformed(information, partial(as_matrices, _c3net))
     bags = np.hstack([_bags(group, n_bags, problem.seed) for group in problem.design.columns])
 
-    def bagged(draw: Draws) -> Networks:
+    def bagged(resample: Resamples) -> Networks:
         problem.checkpoint()
-        batches = np.array_split(draw[bags], range(16, n_bags, 16))
-        counts = np.vstack([c3net(batch).networks > _TIE for batch in batches]).sum(axis=0)
+        batches = np.array_split(resample[bags], range(16, n_bags, 16))
+        counts = np.vstack([c3net(batch).networks > TIE for batch in batches]).sum(axis=0)
         chance = counts.mean(axis=-1, keepdims=True) / n_bags
         pvalues = bdtrc(counts - 1, n_bags, chance)
         return np.where(pvalues <= 0.05 / counts.shape[-1], counts / n_bags, 0)
 
-    return lambda draws: Estimate(np.array([bagged(draw) for draw in draws]))
+    return lambda resamples: Estimate(np.array([bagged(resample) for resample in resamples]))
 
 
 def _bags(columns: slice, n_bags: int, seed: int) -> Integers:

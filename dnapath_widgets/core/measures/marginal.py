@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from .. import kernels
-from ..design import Draws, Floats
+from ..design import Floats, Resamples
 from ..problem import Estimate, Estimator, Problem
 from .bases import correlations, empty_networks, levels_of, ranks
 from .record import Measure
@@ -19,9 +19,9 @@ def spearman(problem: Problem) -> Estimator:
 def kendall(problem: Problem) -> Estimator:
     levels = levels_of(problem.values)
 
-    def estimate(draws: Draws) -> Estimate:
-        networks = empty_networks(problem, draws)
-        kernels.kendall(levels, draws, problem.design.bounds, networks)
+    def estimate(resamples: Resamples) -> Estimate:
+        networks = empty_networks(problem, resamples)
+        kernels.kendall(levels, resamples, problem.design.bounds, networks)
         return Estimate(networks)
 
     return estimate
@@ -35,8 +35,8 @@ def gaussian_rank(problem: Problem) -> Estimator:
     # Averaged ranks are whole or half, so twice a rank is a place in a table.
     tables = [ndtri(np.arange(2 * size + 1) / (2 * size + 2)) for size in design.sizes]
 
-    def stack(draws: Draws) -> Floats:
-        scores = rank(draws)
+    def stack(resamples: Resamples) -> Floats:
+        scores = rank(resamples)
         for columns, table in zip(design.columns, tables, strict=True):
             scores[:, columns] = table.take((2 * scores[:, columns] + 0.25).astype(np.intp))
         return scores

@@ -74,6 +74,7 @@ PCOR = Measure(
     with_thresholds(_pcor),
     (_RANKS, _LOCAL_FDR, *THRESHOLDS),
     takes_weights=True,
+    conditional=True,
 )
 PCOR_MLE = Measure(
     "pcor_mle",
@@ -83,6 +84,7 @@ PCOR_MLE = Measure(
     with_thresholds(_unshrunk),
     THRESHOLDS,
     takes_weights=True,
+    conditional=True,
     max_genes=_fewer_than_samples,
 )
 GLASSO = Measure(
@@ -92,5 +94,6 @@ GLASSO = Measure(
     _glasso,
     (_PENALTY,),
     takes_weights=True,
+    conditional=True,
     n_permutations=199,
 )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..design import Design
 from ..options import Option
 from ..problem import Estimator
-from ..relabelling import USUAL_PERMUTATIONS
+from ..resampling import USUAL_PERMUTATIONS
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,8 @@ class Measure:
         Gives the largest network that it can estimate in a design, if there is a limit.
     n_permutations
         The default, which is lower for slow measures.
+    conditional
+        It measures association given the pathway's other genes.
     """
 
     name: str
@@ -39,3 +41,4 @@ class Measure:
     takes_weights: bool = False
     max_genes: Callable[[Design], int] | None = None
     n_permutations: int = USUAL_PERMUTATIONS
+    conditional: bool = False

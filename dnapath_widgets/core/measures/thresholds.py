@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from ..design import Networks
+from ..design import TIE, Networks
 from ..options import Option
 from ..problem import Estimator, Problem
 from .bases import transformed
@@ -49,7 +49,7 @@ def _thresholded(
     estimate = build(problem, **options)
     if hard_threshold is not None:
         # A rank correlation can equal the threshold, and rounding must not lift it over.
-        estimate = transformed(estimate, lambda r: r * (np.abs(r) > hard_threshold + 1e-12))
+        estimate = transformed(estimate, lambda r: r * (np.abs(r) > hard_threshold + TIE))
     if soft_threshold is not None:
         estimate = transformed(estimate, lambda r: np.abs(r) ** soft_threshold)
     return estimate
@@ -64,8 +64,8 @@ def local_fdr(networks: Networks) -> Networks:
     edges = networks.reshape(-1, networks.shape[-1])
     lower, median, upper = np.percentile(edges, [25, 50, 75], axis=1, keepdims=True)
     spread = _MAD_TO_SD * np.median(np.abs(edges - median), axis=1, keepdims=True)
-    varies = spread[:, 0] > 1e-12
-    ratios = (np.abs(edges - median) <= 1e-12).astype(np.float64)
+    varies = spread[:, 0] > TIE
+    ratios = (np.abs(edges - median) <= TIE).astype(np.float64)
     if varies.any():
         edges, spread = edges[varies], spread[varies]
         deviation = edges.std(axis=1, ddof=1, keepdims=True)

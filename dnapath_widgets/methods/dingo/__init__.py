@@ -11,7 +11,7 @@ from ...core.options import Option
 from ...core.precision_regression import group_networks
 from ...core.problem import Model, Problem
 from ...core.scores import to_square
-from ..record import Findings, Method
+from ..record import Method, TestedPathway
 from .fit import EDGE_CUTOFF, Dingo
 
 _HUB_DEGREE = 5
@@ -36,13 +36,13 @@ _RESIDUALS = Option(
 
 def _build(problem: Problem, **options: Any) -> Model:
     dingo = Dingo(problem, **options)
-    return Model(dingo.estimate, dingo.describe)
+    return Model(dingo.estimate, dingo.describe, dingo.statistic)
 
 
-def _hubs(findings: Findings) -> dict[str, np.ndarray]:
+def _hubs(tested: TestedPathway) -> dict[str, np.ndarray]:
     """The paper's degree ignores the pathway's size, so alone it finds hubs in most large ones."""
-    degrees = np.count_nonzero(np.abs(to_square(findings.edges["score"])) > EDGE_CUTOFF, axis=1)
-    return {"degree": degrees, "hub": (degrees >= _HUB_DEGREE) & findings.rewired_genes}
+    degrees = np.count_nonzero(np.abs(to_square(tested.edges["score"])) > EDGE_CUTOFF, axis=1)
+    return {"degree": degrees, "hub": (degrees >= _HUB_DEGREE) & tested.rewired_genes}
 
 
 def _network_at(arrays: Mapping[str, Floats], value: float) -> Floats:
@@ -67,8 +67,10 @@ DINGO = Method(
     ),
     build=_build,
     association="partial correlation",
+    conditional=True,
     options=(_N_BOOTSTRAPS, *GLASSO.options, _RESIDUALS),
     edge_cutoff=EDGE_CUTOFF,
+    tested_column="fisher_gap",
     gene_columns=_hubs,
     columns={
         "gene": {
@@ -77,6 +79,8 @@ DINGO = Method(
             f"have a score above {EDGE_CUTOFF:g} in size.",
         },
         "edge": {
+            "fisher_gap": "The size of the gap between the groups' Fisher-transformed partial "
+            "correlations, which is what the p-values test.",
             "bootstrap_se": "The bootstrap standard error of the gap between the groups' "
             "Fisher-transformed partial correlations.",
             "kind": f"Where the score is above {EDGE_CUTOFF:g} in size: conserved if the groups' "

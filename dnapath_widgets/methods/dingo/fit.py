@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ...core.design import Design, Draws, Floats, Integers, Networks
+from ...core.design import Design, Floats, Integers, Networks, Resamples
 from ...core.glasso import GlassoFit, best_by_bic, glasso
 from ...core.precision_regression import (
     LocalFit,
@@ -16,6 +16,7 @@ from ...core.precision_regression import (
     regression_start,
 )
 from ...core.problem import Description, Estimate, Problem
+from ...core.resampling import Bootstraps
 from ...core.standardising import standardise, standardise_groups
 
 EDGE_CUTOFF = 2.0
@@ -40,7 +41,7 @@ class Dingo:
         self._basis = _basis(design)
         self._values = standardise(problem.values)
         if problem.aligned and design.covariate is not None:
-            # Relabelling would turn what is left of a trend into shared noise.
+            # Permuting would turn what is left of a trend into shared noise.
             self._values[design.observed[0]] = self._aligned(design.observed, design.observed)[0]
 
         self._global = _global_network(problem, self._values, penalty)
@@ -53,10 +54,15 @@ class Dingo:
         spreads = (self._values @ self._residual_maker).std(axis=0, ddof=1)
         self._units = spreads.clip(_LEAST_SPREAD) if whitened else np.ones_like(spreads)
 
-    def estimate(self, draws: Draws) -> Estimate:
+    def estimate(self, resamples: Resamples) -> Estimate:
+        return self.statistic(resamples).map(np.tanh)
+
+    def statistic(self, resamples: Resamples) -> Estimate:
         """Return each group's Fisher-transformed partial correlations."""
-        places = np.broadcast_to(self._problem.design.observed, draws.shape)
-        return Estimate(np.concatenate([self.transformed(fit) for fit in self.fits(draws, places)]))
+        places = np.broadcast_to(self._problem.design.observed, resamples.shape)
+        return Estimate(
+            np.concatenate([self.transformed(fit) for fit in self.fits(resamples, places)])
+        )
 
     def fits(self, rows: Integers, places: Integers) -> Iterator[LocalFit]:
         """Fit, batch by batch, the values of the samples `rows` to the covariates of `places`."""
@@ -76,9 +82,10 @@ class Dingo:
         networks = group_networks(self.global_component, fit.loadings, fit.noise)
         return np.arctanh(networks, out=networks)
 
-    def describe(self, observed: Floats) -> Description:
+    def describe(self, networks: Floats) -> Description:
         design = self._problem.design
         fit = next(self.fits(design.observed, design.observed))
+        observed = self.transformed(fit)[0]
         pairs = np.array(list(combinations(range(design.n_groups), 2))).T
         errors, n_unsettled = self._standard_errors(observed, pairs)
         coding = _coding(design)
@@ -102,10 +109,10 @@ class Dingo:
             if failed
         )
         columns = _differential_scores(observed, pairs, errors)
-        return Description(np.tanh(observed), columns, arrays=arrays, remarks=remarks)
+        return Description(networks, columns, arrays=arrays, remarks=remarks)
 
     def _aligned(self, rows: Integers, places: Integers) -> Floats:
-        """Standardise every relabelled group, as the observed groups were by their alignment."""
+        """Standardise every permuted group, as the observed groups were by their alignment."""
         design = self._problem.design
         trend = None if design.covariate is None else design.covariate[places]
         return standardise_groups(self._values[rows], design, trend)
@@ -122,7 +129,7 @@ class Dingo:
     def _standard_errors(self, observed: Floats, pairs: Integers) -> tuple[Floats, int]:
         """Return the bootstrap's errors by pair of groups and edge, and its unconverged fits."""
         count, (first, second) = self._n_bootstraps, pairs
-        rows = bootstrap_rows(self._problem.design, count, self._problem.seed)
+        rows = Bootstraps(self._problem.design, count, self._problem.seed).draw_all()
         sums, squares = np.zeros((2, len(first), observed.shape[1]))
         n_unsettled = 0
         for fit in self.fits(rows, rows):
@@ -148,18 +155,6 @@ def _global_network(problem: Problem, scores: Floats, penalty: float | None) -> 
 def _square_root(matrix: Floats) -> Floats:
     eigenvalues, vectors = np.linalg.eigh(matrix)
     return vectors * np.sqrt(eigenvalues) @ vectors.T
-
-
-def bootstrap_rows(design: Design, count: int, seed: int) -> Integers:
-    """Resample within each group, so that none is ever missed, and pairs by their subject."""
-    random = np.random.default_rng(seed)
-    groups = [design.observed[0, columns] for columns in design.columns]
-    if design.paired:
-        subjects = random.integers(len(groups[0]), size=(count, len(groups[0])))
-        return np.hstack([group[design.strata[group].argsort()][subjects] for group in groups])
-    # The order of the groups must not decide which of them gets which numbers.
-    picks = random.random((count, design.n_samples))
-    return np.hstack([group[(picks[:, group] * len(group)).astype(int)] for group in groups])
 
 
 def _basis(design: Design) -> Floats:

@@ -7,14 +7,14 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ...core.design import Draws, Floats, Integers
+from ...core.design import Floats, Integers, Resamples
 from ...core.measures import bases
 from ...core.options import Option
-from ...core.problem import Description, Estimate, Model, Problem
+from ...core.problem import Description, Model, Problem
 from ...core.scores import to_square
 from ...core.standardising import standardise
 from ..cross_validation import N_FOLDS
-from ..record import Findings, Method
+from ..record import Method, TestedPathway
 from .densities import log_density_ratios, separations
 from .regression import fit_lasso
 
@@ -38,28 +38,27 @@ def _build(problem: Problem, n_splits: int) -> Model:
     pick = _normal_scores(problem) if problem.aligned else standardise(problem.values).__getitem__
     step = max(1, _VALUES_IN_A_BATCH // problem.values.size)
 
-    def estimate(draws: Draws) -> Estimate:
-        # A separation is a difference already, so the first group's network stays zero.
-        networks = np.zeros((len(draws), 2, comb(problem.n_genes, 2)))
-        for start in range(0, len(draws), step):
-            batch = slice(start, start + step)
-            first, second = (pick(draws[batch, group]) for group in problem.design.columns)
-            networks[batch, 1] = separations(first, second, problem.checkpoint)
-        return Estimate(networks)
+    def statistic(resamples: Resamples) -> Floats:
+        columns = problem.design.columns
+        parts = np.array_split(resamples, range(step, len(resamples), step))
+        groups = ([pick(part[:, group]) for group in columns] for part in parts)
+        return np.vstack([separations(one, other, problem.checkpoint) for one, other in groups])
 
-    return Model(estimate, partial(_describe, problem, pick, n_splits))
+    return Model(
+        bases.correlations(problem), partial(_describe, problem, pick, n_splits), statistic
+    )
 
 
 def _normal_scores(problem: Problem) -> Picker:
     """Give every gene the same values in a group, so that only dependence can differ.
 
     Densities also tell apart skewness, outliers and a heap of zeros. So equal means and spreads
-    would not do, nor would averaged ranks: ties are broken at random, once for all relabellings.
+    would not do, nor would averaged ranks: ties are broken at random, once for all permutations.
     """
     from scipy.special import ndtri
 
-    lots = np.random.default_rng(problem.seed).random(problem.values.shape)
-    ranks = np.lexsort([lots, problem.values], axis=0).argsort(axis=0)
+    keys = np.random.default_rng(problem.seed).random(problem.values.shape)
+    ranks = np.lexsort([keys, problem.values], axis=0).argsort(axis=0)
 
     def pick(rows: Integers) -> Floats:
         size, order = rows.shape[-1], ranks[rows].argsort(axis=-2)
@@ -70,14 +69,14 @@ def _normal_scores(problem: Problem) -> Picker:
     return pick
 
 
-def _describe(problem: Problem, pick: Picker, n_splits: int, _: Floats) -> Description:
+def _describe(problem: Problem, pick: Picker, n_splits: int, networks: Floats) -> Description:
     design, checkpoint = problem.design, problem.checkpoint
     groups = [design.observed[0, group] for group in design.columns]
     weights, all_converged = np.zeros(comb(problem.n_genes, 2), dtype=np.int64), True
-    # Lots belong to samples, so the order of the groups has no say, and a subject's stay together.
+    # Random keys are drawn by sample, or by subject, so the groups' order changes no split.
     owners = design.strata if design.paired else np.arange(design.n_samples)
-    for lots in np.random.default_rng([problem.seed, 1]).random((n_splits, design.n_samples)):
-        parts = [np.array_split(rows[lots[owners[rows]].argsort()], 2) for rows in groups]
+    for keys in np.random.default_rng([problem.seed, 1]).random((n_splits, design.n_samples)):
+        parts = [np.array_split(rows[keys[owners[rows]].argsort()], 2) for rows in groups]
         # Each half is ranked on its own. Otherwise it would hold just the ranks that the other
         # lacks, and every density ratio would predict the group, with the wrong sign.
         halves = [[pick(part[half]) for part in parts] for half in (0, 1)]
@@ -89,14 +88,14 @@ def _describe(problem: Problem, pick: Picker, n_splits: int, _: Floats) -> Descr
             weights += slopes != 0
             all_converged &= converged
     return Description(
-        bases.correlations(problem)(design.observed).networks[0],
+        networks,
         {"weight": weights},
         remarks=() if all_converged else (_UNCONVERGED,),
     )
 
 
-def _gene_weights(findings: Findings) -> dict[str, np.ndarray]:
-    return {"weight": to_square(findings.edges["weight"]).sum(axis=1).astype(np.int64)}
+def _gene_weights(tested: TestedPathway) -> dict[str, np.ndarray]:
+    return {"weight": to_square(tested.edges["weight"]).sum(axis=1).astype(np.int64)}
 
 
 JDINAC = Method(

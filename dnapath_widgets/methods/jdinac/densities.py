@@ -39,8 +39,8 @@ def separations(
     """Return how well each edge's densities tell the groups apart, from 0 to 1.
 
     That is the gap between the groups' means of ``f2 / (f1 + f2)``, each sample being left out
-    of its own density. Unlike JDINAC's regressions, it is cheap enough for every relabelling.
-    The groups' values are by relabelling, sample and gene.
+    of its own density. Unlike JDINAC's regressions, it is cheap enough for every permutation.
+    The groups' values are by permutation, sample and gene.
     """
     (count, n_first, n_genes), n_second = first.shape, second.shape[1]
     contrast = np.repeat([-1 / n_first, 1 / n_second], [n_first, n_second])

@@ -12,10 +12,10 @@ import pandas as pd
 from ...analysis.annotations import look_up
 from ...analysis.platforms import stack_platforms
 from ...core.options import Option
-from ...data.dataset import pack, unpack
-from ...data.example import example
-from ...data.expression import read_expression
 from ...errors import InputError
+from ...io.dataset import pack, unpack
+from ...io.example import example
+from ...io.expression import read_expression
 from ...simulation.study import simulate
 from ...wording import counted
 from ..parts import show

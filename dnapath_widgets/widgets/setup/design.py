@@ -19,7 +19,7 @@ class DesignSection(Section):
             self.paired_by,
             Hint("The subjects, if each gave one sample to every group."),
             self.strata,
-            Hint("Samples are relabelled only within these, such as centres."),
+            Hint("Samples are permuted only within these, such as centres."),
         ]
         super().__init__("", rows)
         self.count_edits(self.covariates, self.paired_by, self.strata)

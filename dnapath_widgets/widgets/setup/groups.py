@@ -7,10 +7,10 @@ import pandas as pd
 
 from ...analysis.annotations import look_up
 from ...analysis.cohort import MAX_GROUPS
-from ...analysis.covariates import MIN_GROUP_SIZE
-from ...data.labels import as_text
 from ...errors import InputError
+from ...io.labels import as_text
 from ...pl.colours import group_colours
+from ...prepare.covariates import MIN_GROUP_SIZE
 from ...wording import counted
 from ..recipes import Recipe, values_of
 from .controls import Checklist, Section, show_only

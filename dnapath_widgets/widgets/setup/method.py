@@ -4,7 +4,7 @@ from typing import Any
 
 import ipywidgets as w
 
-from ...analysis.settings import DEFAULT_MEASURE, DEFAULT_METHOD, own_options
+from ...analysis.request import DEFAULT_MEASURE, DEFAULT_METHOD, own_options
 from ...core.measures import MEASURES
 from ...core.options import Option
 from ...errors import InputError

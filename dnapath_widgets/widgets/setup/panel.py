@@ -6,9 +6,9 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from ...analysis.options import CENTRE_SAMPLES, IMPUTE, N_JOBS, SCALE, SHARED_OPTIONS
 from ...analysis.plan import Plan
 from ...analysis.platforms import stack_platforms
+from ...analysis.request import N_JOBS, SHARED_OPTIONS
 from ...errors import InputError
 from ..parts import Group, box, show
 from ..preview import Preview
@@ -60,7 +60,7 @@ class Setup(Group):
         self.design = DesignSection()
         self.identifiers = IdentifierSection(state)
         self.own_options = OptionSection()
-        self.options = OptionSection([*SHARED_OPTIONS, N_JOBS])
+        self.options = OptionSection([*SHARED_OPTIONS.values(), N_JOBS])
         self.runner = Runner(state, self.job, self._preview)
         self._previewer = Previewer()
         self._stacked = lru_cache(maxsize=1)(_stacked)
@@ -136,7 +136,14 @@ class Setup(Group):
     def _values(self, data: Recipe) -> tuple[Recipe, dict[str, Any]]:
         """Return the data as one table, and the options that bring it to a log scale."""
         controls = self.options.controls
-        options = {o.name: controls[o.name].value for o in (SCALE, IMPUTE, CENTRE_SAMPLES)}
+        options = {
+            o.name: controls[o.name].value
+            for o in (
+                SHARED_OPTIONS["scale"],
+                SHARED_OPTIONS["impute"],
+                SHARED_OPTIONS["centre_samples"],
+            )
+        }
         if self.data.source is not self.data.platforms:
             return data, options
         stacked = self._stacked(self.data.recipe, data, options["scale"], options["impute"])

@@ -7,13 +7,11 @@ from typing import Any
 
 import ipywidgets as w
 
-from ...data.databases import hallmark, wikipathways
-from ...data.gene_sets import read_pathways
-from ...data.identifiers import HUMAN
-from ...data.pathways import Pathways, as_pathways
-from ...data.reactome import reactome
-from ...data.species import SPECIES
 from ...errors import InputError
+from ...genesets.databases import hallmark, reactome, wikipathways
+from ...genesets.gene_sets import read_pathways
+from ...genesets.identifiers import HUMAN, SPECIES
+from ...genesets.pathways import Pathways, as_pathways
 from ...wording import counted
 from ..parts import show
 from ..recipes import Recipe, as_code, make

@@ -7,10 +7,10 @@ from typing import Any
 
 import pandas as pd
 
-from ...data.dataset import NOTES_KEY, unpack
-from ...data.values import prepare_values
 from ...errors import InputError
+from ...io.dataset import NOTES_KEY, unpack
 from ...pl.pca_figure import Components, pca_spec, principal_components
+from ...prepare.values import prepare_values
 from ...wording import counted, listed
 from ..columns import cell_text
 from ..preview import Preview

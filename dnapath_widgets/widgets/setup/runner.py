@@ -9,8 +9,8 @@ from typing import Any
 
 import traitlets as t
 
-from ...analysis.memory import affordable_threads
 from ...analysis.plan import Plan
+from ...analysis.resources import affordable_threads
 from ...wording import counted, roughly
 from ..assets import script, stylesheet
 from ..parts import View

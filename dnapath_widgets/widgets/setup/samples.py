@@ -3,8 +3,8 @@
 import pandas as pd
 
 from ...analysis.annotations import levels_of
-from ...data.column_types import tidied
-from ...data.labels import as_text
+from ...io.column_types import tidied
+from ...io.labels import as_text
 from ..recipes import as_code
 
 

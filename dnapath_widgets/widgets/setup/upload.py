@@ -6,8 +6,8 @@ from tempfile import TemporaryDirectory
 
 import traitlets as t
 
-from ...data.files import MAX_BYTES
 from ...errors import InputError
+from ...io.files import MAX_BYTES
 from ...wording import listed
 from ..assets import script
 from ..parts import View

@@ -1,0 +1,1 @@
+"""Pathways, gene identifiers and their downloads."""

@@ -1,0 +1,1 @@
+"""From measured values to those that are compared: scale, gaps and covariates."""
