@@ -18,10 +18,10 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.csv
 import xlsxwriter
-from dnapath_widgets.data import BUNDLED
 from scipy.sparse import csr_matrix
 
 import dnapath_widgets as dw
+from dnapath_widgets.bundled import BUNDLED
 from dnapath_widgets.genesets.matching import match_pathways
 from dnapath_widgets.prepare.values import prepare_values
 

@@ -18,6 +18,8 @@ from .resources import affordable_threads, single_threaded_blas, usable_cores
 _TASKS_PER_THREAD = 64
 # Tasks for other processes are larger, as each draws the permutations again.
 _TASKS_PER_PROCESS = 4
+# Such a task can neither report nor be stopped, so it takes about this many permutations at most.
+_LONGEST_REMOTE_SHARE = 2**13
 # An executor does not say how many workers it has.
 _EXECUTOR_WORKERS = 16
 
@@ -93,12 +95,13 @@ class Workers:
         shares, bundled = [], 0
         for name in sorted(costs, key=costs.__getitem__, reverse=True):
             n_shares = min(self.count, ceil(2 * self.count * len(span) * costs[name] / total))
-            length = grain * ceil(len(span) / n_shares / grain)
+            longest = len(span) if self._shares_memory else _LONGEST_REMOTE_SHARE
+            length = grain * ceil(min(len(span) / n_shares, longest) / grain)
             own = np.ascontiguousarray(values[:, columns[name]])
             for start in range(0, len(span), length):
                 shares.append(Share(name, own, span[start : start + length]))
                 bundled += len(shares[-1].span) * costs[name]
-                if bundled * n_tasks >= total:
+                if bundled * n_tasks * max(1, len(span) // longest) >= total:
                     yield shares, bundled
                     shares, bundled = [], 0
         if shares:

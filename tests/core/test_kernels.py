@@ -143,8 +143,8 @@ def test_null_equals_the_definition_of_step_down(batch):
     random = np.random.default_rng(0)
     observed = random.integers(0, 14, 15) / 10
     null = random.integers(0, 11, (200, 15)) * 0.1 * random.choice([0.5, 1], 15)
-    null = NullDistribution.of(observed)
+    found = NullDistribution.of(observed)
     for start in range(0, len(null), batch):
-        null.add(null[start : start + batch].T.copy())
-    assert_array_equal(null.pvalues(), twins.pvalues(observed, null))
-    assert_array_equal(null.step_down(), twins.step_down(observed, null))
+        found.add(null[start : start + batch].T.copy())
+    assert_array_equal(found.pvalues(), twins.pvalues(observed, null))
+    assert_array_equal(found.step_down(), twins.step_down(observed, null))

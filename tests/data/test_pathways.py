@@ -6,10 +6,10 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from dnapath_widgets.data import BUNDLED
 from scipy.cluster.hierarchy import fcluster, linkage
 
 import dnapath_widgets as dw
+from dnapath_widgets.bundled import BUNDLED
 from dnapath_widgets.genesets.pathways import as_pathways
 
 SETS = {"DNA repair": ("BRCA1", "TP53"), "Growth, fast": ("EGFR", "KRAS", "MYC")}

@@ -5,13 +5,13 @@ from functools import cache
 import numpy as np
 import pandas as pd
 import pytest
-from dnapath_widgets.exports.glossary import meanings
 
 import dnapath_widgets as dw
 from benchmarks import calibration, datasets
 from benchmarks.methods_calibration import KEYWORDS
 from dnapath_widgets.core.design import Design
 from dnapath_widgets.core.problem import Problem
+from dnapath_widgets.exports.tables import glossary
 from tests.methods.cases import METHODS, NETWORK, beside, rewired, run
 from tests.samples import PATHWAYS, assert_same, study
 
@@ -56,7 +56,8 @@ def test_its_own_columns_are_explained_on_screen_and_in_exports(method, tmp_path
     ]:
         declared = dw.METHODS[method].columns.get(level, {})
         assert set(declared) == set(table) - set(common)
-        assert meanings(result, f"{level}s", declared) == declared
+        meanings = glossary(result, {f"{level}s": table}).set_index("column")["meaning"]
+        assert meanings[list(declared)].to_dict() == declared
         shown = {column["name"]: column["help"] for column in view(state).page["columns"]}
         assert {name: shown[name] for name in declared} == declared
 

@@ -136,14 +136,7 @@ class Setup(Group):
     def _values(self, data: Recipe) -> tuple[Recipe, dict[str, Any]]:
         """Return the data as one table, and the options that bring it to a log scale."""
         controls = self.options.controls
-        options = {
-            o.name: controls[o.name].value
-            for o in (
-                SHARED_OPTIONS["scale"],
-                SHARED_OPTIONS["impute"],
-                SHARED_OPTIONS["centre_samples"],
-            )
-        }
+        options = {name: controls[name].value for name in ("scale", "impute", "centre_samples")}
         if self.data.source is not self.data.platforms:
             return data, options
         stacked = self._stacked(self.data.recipe, data, options["scale"], options["impute"])

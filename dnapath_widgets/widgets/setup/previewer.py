@@ -10,9 +10,9 @@ import pandas as pd
 from ...errors import InputError
 from ...io.dataset import NOTES_KEY, unpack
 from ...pl.pca_figure import Components, pca_spec, principal_components
+from ...pl.text import cell_text
 from ...prepare.values import prepare_values
 from ...wording import counted, listed
-from ..columns import cell_text
 from ..preview import Preview
 from ..recipes import Recipe
 
