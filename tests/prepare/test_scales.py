@@ -9,7 +9,7 @@ import dnapath_widgets as dw
 from dnapath_widgets.analysis.selection import select_pathways
 from dnapath_widgets.prepare.scale import detect_scale
 from dnapath_widgets.prepare.values import prepare_values
-from tests.data.test_values import frame
+from tests.prepare.test_values import frame
 
 
 @pytest.fixture(params=range(3))
