@@ -13,7 +13,7 @@ from .calibration import DESIGNS, average, false_positives, labels_of
 from .report import show
 
 QUICK = {"n_permutations": 39, "max_permutations": 39}
-# Bootstraps and splits have no say in a p-value.
+# Bootstraps and splits do not affect a p-value.
 KEYWORDS = {
     "dingo": QUICK | {"method": "dingo", "n_bootstraps": 2},
     "dgca": QUICK | {"method": "dgca"},

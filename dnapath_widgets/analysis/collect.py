@@ -172,10 +172,10 @@ def _test_notes(plan: Plan, run: Run) -> list[str]:
     else:
         notes.append(f"Drew {counted(permutations.count, 'permutation')}{within}; {smallest}.")
     counts = [nulls["pathway"].n_permutations for nulls in run.nulls.values()]
-    if followed := sum(count > permutations.count for count in counts):
+    if n_extended := sum(count > permutations.count for count in counts):
         notes.append(
-            f"Followed up {counted(followed, 'pathway')} that no permutation had exceeded, for up "
-            f"to {max(counts):,} permutations, and so down to a p-value of "
+            f"Kept permuting {counted(n_extended, 'pathway')} whose score no permutation had "
+            f"reached, for up to {max(counts):,} permutations, and so down to a p-value of "
             f"{1 / (max(counts) + 1):.3g}."
         )
     return notes

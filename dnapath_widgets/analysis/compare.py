@@ -81,10 +81,10 @@ def compare(
         The p of equation 6, up to ``math.inf``.
     n_permutations
         Permutations for every pathway: 999, or fewer for slow measures and methods. A design
-        with no more splits than that has each taken once.
+        with no more splits than that has each enumerated once, for an exact test.
     max_permutations
-        How far a pathway is followed while no permutation has matched it. By default, far
-        enough to pass the correction across pathways. `n_permutations` turns that off.
+        The most permutations for a pathway whose score none has yet reached. By default, enough
+        to pass the correction across pathways. Giving `n_permutations` turns that default off.
     align
         Keep group differences in mean, spread and shrinkage from passing for rewiring.
         ``False`` is the procedure of the R packages.

@@ -19,7 +19,7 @@ def forecast(
 ) -> float:
     """Estimate one worker's seconds for `count` permutations of each pathway's columns of `values`.
 
-    It times the permutations in `trial`. The follow-up is left out, as it cannot be foreseen.
+    It times the permutations in `trial`. Extra ones for the strongest pathways are unforeseeable.
     """
     if isinstance(chain := test.build, Chain):
         pathways = [pathways[0][genes] for genes in chain.genes_by_stage()]

@@ -1,4 +1,4 @@
-"""Asks about rows that do not look like independent samples, which permutation assumes."""
+"""Asks about rows that do not look independent, as a permutation test needs them to be."""
 
 import re
 from collections.abc import Iterator
@@ -121,7 +121,7 @@ def _is_expected(rows: list[int], cohort: Cohort) -> bool:
     if cohort.paired and cohort.strata["paired_by"].iloc[rows].nunique() == 1:
         return True
     groups = cohort.membership.idxmax(axis=1)
-    # Copies share an age, too.
+    # Copies of one sample would have the same age, too.
     factors = [
         column
         for column in _declared(cohort)

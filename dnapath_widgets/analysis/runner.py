@@ -78,36 +78,39 @@ def _test(
 def _follow_up(
     plan: Plan, workers: Workers, nulls: Mapping[str, NullDistribution], limit: int
 ) -> None:
-    """Permute on each pathway without an exceedance, and add the blocks before its first.
+    """Keep permuting each pathway that has no exceedance yet, until its first.
+
+    An exceedance is a permutation that scores at least as high as the observed groups. Only the
+    blocks before the one that holds it count towards the number of permutations.
 
     Under the null hypothesis, t permutations all fall short with probability 1 / (t + 1). That
     is the p-value of Besag and Clifford (1991) for h = 1, and it is valid wherever the sampling
     stops (Fischer and Ramdas), so the stop may depend on the other pathways' p-values.
     """
     work = partial(_first_exceedance, replace(plan.test, levels=("pathway",)), plan.permutations)
-    followed = [name for name, null in nulls.items() if not null.exceedances.any()]
+    pending = [name for name, null in nulls.items() if not null.exceedances.any()]
     done = plan.permutations.count
-    while followed and (stop := _horizon(plan, nulls, followed, limit)) > done:
-        columns, ends = {n: plan.columns[n] for n in followed}, dict.fromkeys(followed, stop)
+    while pending and (stop := _permutations_needed(plan, nulls, pending, limit)) > done:
+        columns, ends = {n: plan.columns[n] for n in pending}, dict.fromkeys(pending, stop)
         # Blocks double up to their full size, and only from there can workers share them.
         grain = BLOCK if done + 1 >= BLOCK else stop - done
         for share, end in workers.map(work, plan.permuted, columns, range(done, stop), grain):
             ends[share.name] = min(ends[share.name], stop if end is None else end)
         for name, end in ends.items():
             nulls[name].n_permutations = end
-        followed, done = [name for name in followed if ends[name] == stop], stop
+        pending, done = [name for name in pending if ends[name] == stop], stop
 
 
-def _horizon(
-    plan: Plan, nulls: Mapping[str, NullDistribution], followed: list[str], limit: int
+def _permutations_needed(
+    plan: Plan, nulls: Mapping[str, NullDistribution], pending: list[str], limit: int
 ) -> int:
     """Return where the follow-up would reach its goal, if no further exceedance came."""
     if plan.request.max_permutations is not None:
         return limit
     goal = _FOLLOW_UP_GOAL if plan.permutations.count >= USUAL_PERMUTATIONS else SIGNIFICANCE
-    others = [nulls[name].pvalues()[0] for name in nulls.keys() - followed]
-    for block in blocks(range(nulls[followed[0]].n_permutations, limit), doubling=True):
-        pvalues = np.append(np.full(len(followed), 1 / (block.start + 1)), others)
+    others = [nulls[name].pvalues()[0] for name in nulls.keys() - pending]
+    for block in blocks(range(nulls[pending[0]].n_permutations, limit), doubling=True):
+        pvalues = np.append(np.full(len(pending), 1 / (block.start + 1)), others)
         if benjamini_hochberg(pvalues)[0] <= goal:
             return block.start
     return limit

@@ -67,7 +67,7 @@ def split_by_survival(
     early, late = (
         _quantiles(times, events, _SHARE.check(share)) if cutoffs is None else _checked(cutoffs)
     )
-    # Whoever is censored at a time has outlived it.
+    # A patient censored exactly at the cutoff is known to have survived past it.
     outlived = (times > late) | ((times == late) & ~events)
     codes = np.select([outlived, (times <= early) & events], [0, 1], default=-1)
     labels = pd.Series(pd.Categorical.from_codes(codes, ["long", "short"]), times.index)

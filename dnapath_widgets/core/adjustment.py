@@ -122,7 +122,8 @@ class _Rotation:
 def _sizes(left: Floats) -> Floats:
     """Return how extreme each unit's residuals are."""
     scores = standardise(left)
-    # The odd term tells apart the two samples of a batch, so that their names have no say.
+    # A batch of two has equal and opposite residuals. The small odd term breaks that tie by
+    # value, so that the result does not depend on the samples' names.
     return (scores**2 + 1e-4 * np.tanh(scores**3)).mean(axis=1) + 1e-3
 
 

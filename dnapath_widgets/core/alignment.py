@@ -70,8 +70,8 @@ def _pairs_across_groups(design: Design) -> tuple[Integers, Floats]:
 def _chance_offsets(scores: Floats, design: Design, weights: Floats) -> Floats:
     """Stand in for the chance differences in means, without which small groups are too alike.
 
-    The numbers are fixed, and dealt out by the genes' skewness and the groups' first samples,
-    so that the names of genes and groups, and the seed, have no say.
+    The offsets are fixed normal deviates, assigned to genes in order of skewness and to groups in
+    order of their first sample. So they depend on neither the seed nor any gene's or group's name.
     """
     numbers = np.random.default_rng(0).standard_normal((design.n_groups, scores.shape[1]))
     skewness = np.einsum("ij,ij,ij->j", scores, scores, scores).round(6)

@@ -30,7 +30,9 @@ def fit_cox(scores: Floats, times: Floats, events: NDArray[np.bool_]) -> tuple[F
     risk_sets = _RiskSets(times[order], events[order])
     fits, step = np.empty((2, scores.shape[1])), max(1, _VALUES_IN_A_BATCH // len(times))
     for start in range(0, scores.shape[1], step):
-        fits[:, start : start + step] = _climb(scores[order, start : start + step], risk_sets)
+        fits[:, start : start + step] = _newton_raphson(
+            scores[order, start : start + step], risk_sets
+        )
     return fits[0], fits[1]
 
 
@@ -52,7 +54,7 @@ class _RiskSets:
         return self._gone * running[self.before] + (1 - self._gone) * running[self.last + 1]
 
 
-def _climb(scores: Floats, risk_sets: _RiskSets) -> Floats:
+def _newton_raphson(scores: Floats, risk_sets: _RiskSets) -> Floats:
     slopes, steps = np.zeros((2, scores.shape[1]))
     best, information = np.full((2, scores.shape[1]), -np.inf)
     ordered = _always_highest(scores, risk_sets) | _always_highest(-scores, risk_sets)

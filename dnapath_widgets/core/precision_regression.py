@@ -14,7 +14,7 @@ import numpy as np
 from . import kernels
 from .design import TIE, Floats, Networks
 
-# Of the log-likelihood, for each value in the data.
+# The convergence tolerance of the log-likelihood, per value in the data.
 _TOLERANCE = 1e-11
 _CYCLES_A_ROUND = 50
 _MOST_ROUNDS = 20
@@ -42,7 +42,7 @@ class LocalFit:
 def fit_local(
     residuals: Floats, basis: Floats, starts: Floats, checkpoint: Callable[[], None] = lambda: None
 ) -> LocalFit:
-    """Climb from each start, and keep each data set's highest optimum.
+    """Run EM from each start, and keep each data set's highest optimum.
 
     `residuals` are by data set, sample and gene, and `starts` by data set, start, group and gene.
     """

@@ -4,7 +4,7 @@ import numpy as np
 
 from .design import Floats, Integers
 
-# Predictors have unit size, so a direction this short is rounding.
+# Predictors have unit size, so a direction this short is only rounding error.
 _LEAST_LENGTH = 1e-8
 
 

@@ -53,7 +53,7 @@ class Resampler:
 
 
 class Bootstraps(Resampler):
-    """Draws with replacement within each group, so that none is missed; pairs by their subject."""
+    """Resamples with replacement within each group. Paired designs resample whole subjects."""
 
     def draw(self, span: range) -> Resamples:
         design = self.design
@@ -86,7 +86,7 @@ class Permutations(Resampler):
         return min(self.wanted, self.n_splits - 1)
 
     def draw(self, span: range) -> Resamples:
-        """Every pathway asks for the same spans, so the first are kept."""
+        """Return the permutations in `span`. Early spans are cached, as all pathways use them."""
         if (kept := self._kept.get(span)) is not None:
             return kept
         design = self.design

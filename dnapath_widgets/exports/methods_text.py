@@ -151,10 +151,10 @@ def _test(result: Result) -> list[str]:
     usual, most = result.n_permutations, counts.max()
     block = parameters.get("paired_by") or parameters.get("strata")
     within = f" within each level of {block}" if block else ""
-    followed = f", and up to {most:,} for the strongest pathways" if most > usual else ""
+    extended = f", and up to {most:,} for the strongest pathways" if most > usual else ""
     sentences = [
         f"Significance was assessed with {counted(usual, 'permutation')} of the group "
-        f"labels{within}{followed} (seed {parameters['seed']})."
+        f"labels{within}{extended} (seed {parameters['seed']})."
     ]
     if parameters["align"]:
         sentences.append("The groups' means and spreads were aligned before permuting.")

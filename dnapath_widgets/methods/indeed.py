@@ -56,7 +56,7 @@ def _build(problem: Problem) -> Model:
 def choose_penalty(values: Floats, seed: int, checkpoint: Callable[[], None]) -> float:
     """Cross-validate, and return the largest penalty within one standard error of the best."""
     scores = standardise(values)
-    # A constant gene would be predicted the better the smaller the penalty, without end.
+    # A constant gene's likelihood grows without bound as the penalty shrinks.
     scores = scores[:, scores.any(axis=0)]
     if scores.size == 0:
         return float(_PENALTIES[0])

@@ -69,7 +69,7 @@ def expression_overview_spec(result: Result) -> Spec:
     line = {"type": "line", "x0": limit, "x1": limit, "yref": "paper", "y0": 0, "y1": 1}
     key = {"name": f"DE p = {SIGNIFICANCE}", "showlegend": True}
     layout["shapes"] = [line | {"line": {"color": "#777777", "dash": "dot", "width": 2}, **key}]
-    return {"data": _traces(table, _surprise(table["de_pvalue"])), "layout": layout}
+    return {"data": _traces(table, _minus_log10(table["de_pvalue"])), "layout": layout}
 
 
 def _labelled(spec: Spec, result: Result, label: Iterable[str] | None) -> "Figure":
@@ -98,12 +98,12 @@ def _labelled(spec: Spec, result: Result, label: Iterable[str] | None) -> "Figur
     return as_figure(spec, annotations=annotations, margin=margin, height=margin["b"] + 380)
 
 
-def _surprise(pvalues: pd.Series) -> Any:
+def _minus_log10(pvalues: pd.Series) -> Any:
     return -np.log10(pvalues.clip(lower=1e-300))
 
 
 def _traces(table: pd.DataFrame, x: pd.Series) -> list[dict[str, Any]]:
-    table = table.assign(x=x, y=_surprise(table["pvalue"]))
+    table = table.assign(x=x, y=_minus_log10(table["pvalue"]))
     table = table[np.isfinite(table["x"] + table["y"])]
     found = table["padj"] <= SIGNIFICANCE
     return [

@@ -11,7 +11,7 @@ from .contents import SIGNIFICANCE, StoredResult
 
 
 def smallest_pvalue(n_splits: float, max_permutations: int | None) -> float:
-    """Return the smallest p-value that a pathway can reach, however far it is followed."""
+    """Return the smallest p-value that a pathway can reach, however long it is permuted."""
     return 1 / min(n_splits, (max_permutations or inf) + 1)
 
 

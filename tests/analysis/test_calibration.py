@@ -60,12 +60,12 @@ def test_a_rewired_half_does_not_implicate_the_other():
 def test_a_lone_rewired_pathway_among_a_thousand_is_found():
     data, labels = datasets.lone_among_null(np.random.default_rng(0), n_genes=10)
     keywords = {"groupby": labels, "n_permutations": None}
-    followed = datasets.compare_all(data, max_permutations=None, **keywords).pathways
-    assert followed.at["0", "padj"] <= 0.05
-    assert followed["pvalue"].min() > 0
-    assert followed["n_permutations"].sum() <= 1.5 * 999 * len(data)
+    extended = datasets.compare_all(data, max_permutations=None, **keywords).pathways
+    assert extended.at["0", "padj"] <= 0.05
+    assert extended["pvalue"].min() > 0
+    assert extended["n_permutations"].sum() <= 1.5 * 999 * len(data)
     assert (
-        stats.kstest(followed["pvalue"].drop("0"), "uniform", alternative="greater").statistic
+        stats.kstest(extended["pvalue"].drop("0"), "uniform", alternative="greater").statistic
         < 0.07
     )
     assert (
@@ -73,7 +73,7 @@ def test_a_lone_rewired_pathway_among_a_thousand_is_found():
     )
 
 
-def test_followed_pvalues_are_valid_far_below_the_fixed_floor():
+def test_extended_pvalues_are_valid_far_below_the_fixed_floor():
     random, labels = np.random.default_rng(0), np.repeat([0, 1], 15)
     keywords = {"groupby": labels, "n_permutations": 9, "max_permutations": 999, "align": False}
     pvalues = np.concatenate(

@@ -55,7 +55,7 @@ def test_six_pairs_have_32_splits(n_permutations):
     assert "p-values of 0.031 at best" in result.summary()
 
 
-def test_few_permutations_limit_edges_but_not_pathways_which_are_followed():
+def test_few_permutations_limit_edges_but_not_pathways_which_get_more():
     result = null((20, 20), n_permutations=9)
     assert result.summary().startswith("0 of 12 pathways")
     assert "No edge can be significant" in differential_graph(pathway_detail(result, "p0")).caption

@@ -25,7 +25,7 @@ class _Sorted(NamedTuple):
 
 
 def midcorrelations(problem: Problem) -> Estimator:
-    """No draw may hold a sample twice in one group, as a group's members are marked by bits."""
+    """No resample may hold a sample twice in a group, as its members are marked by bits."""
     design, values = problem.design, problem.values
     presorted = _Sorted(
         np.argsort(values.T).astype(np.uint32, order="C"),

@@ -52,7 +52,7 @@ class Correlator:
 
     def of_samples(self, values: Floats) -> Estimator:
         """Return the estimator that resamples the rows of `values`."""
-        # The second centring removes the rounding error of the first, which large values make felt.
+        # Centring twice removes the first pass's rounding error, which matters for large values.
         centred = values - values.mean(axis=0)
         centred -= centred.mean(axis=0)
         splits_in_two = self._design.n_groups == 2 and not self._design.is_weighted
@@ -85,7 +85,7 @@ def _correlate(
 ) -> None:
     n_groups, size = networks.shape[1], values.shape[2]
     products, scales = as_lanes(moments.products), as_lanes(moments.scales)
-    # One group is the rest of the other only in a permutation, and not in a bootstrap.
+    # The two groups are complements of each other in a permutation, but not in a bootstrap.
     subtract = len(pool.samples.chosen) > 0 and _are_permutations(resamples, values.shape[1])
     for block in range(networks.shape[3]):
         lanes = resamples[block * WIDTH : (block + 1) * WIDTH]

@@ -7,7 +7,7 @@ from .jit import kernel, step
 
 # JDINAC's floor, for values of unit variance.
 _LEAST_DENSITY = 1e-10
-# Bumps level off here, far under that floor, and so keep clear of the slow subnormal numbers.
+# Gaussian kernels are clipped here, far below that floor, as subnormal numbers are slow.
 _LARGEST_EXPONENT = 48.0
 
 

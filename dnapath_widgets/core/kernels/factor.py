@@ -72,13 +72,13 @@ def fit_factors(
         data = _Data(samples, basis, spans, squares, products)
         for start in range(parameters.shape[1]):
             if not converged[index, start]:
-                likelihoods[index, start], converged[index, start] = _climb(
+                likelihoods[index, start], converged[index, start] = _squarem(
                     data, tolerance, n_cycles, parameters[index, start]
                 )
 
 
 @step
-def _climb(data: _Data, tolerance: float, n_cycles: int, current: Floats) -> tuple[float, bool]:
+def _squarem(data: _Data, tolerance: float, n_cycles: int, current: Floats) -> tuple[float, bool]:
     """Extrapolate from pairs of EM steps, by SQUAREM (Varadhan and Roland 2008)."""
     (rank, n_samples), n_genes = data.basis.shape, len(data.squares)
     weights, moments = np.empty((rank, n_genes)), np.empty((rank, n_genes))

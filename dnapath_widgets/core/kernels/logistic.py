@@ -62,21 +62,21 @@ def _descend(
     coefficients: Floats,
 ) -> None:
     """Minimise the loss's quadratic approximation over the active coefficients."""
-    bent, stiffness = np.empty((len(active), len(errors))), np.empty(len(active))
+    weighted, hessian_diagonal = np.empty((len(active), len(errors))), np.empty(len(active))
     for place, k in enumerate(active):
         for sample in range(len(errors)):
-            bent[place, sample] = curvatures[sample] * features[k, sample]
-        stiffness[place] = np.dot(bent[place], features[k])
+            weighted[place, sample] = curvatures[sample] * features[k, sample]
+        hessian_diagonal[place] = np.dot(weighted[place], features[k])
     for _ in range(_MOST_PASSES):
         largest = 0.0
         for place, k in enumerate(active):
-            pull = np.dot(features[k], errors) + stiffness[place] * coefficients[k]
-            shrunk = np.sign(pull) * max(abs(pull) - (penalty if k else 0.0), 0.0)
-            change = shrunk / stiffness[place] - coefficients[k]
+            unpenalised = np.dot(features[k], errors) + hessian_diagonal[place] * coefficients[k]
+            shrunk = np.sign(unpenalised) * max(abs(unpenalised) - (penalty if k else 0.0), 0.0)
+            change = shrunk / hessian_diagonal[place] - coefficients[k]
             if change != 0.0:
-                coefficients[k] = shrunk / stiffness[place]
-                largest = max(largest, abs(change) * stiffness[place])
+                coefficients[k] = shrunk / hessian_diagonal[place]
+                largest = max(largest, abs(change) * hessian_diagonal[place])
                 for sample in range(len(errors)):
-                    errors[sample] -= change * bent[place, sample]
+                    errors[sample] -= change * weighted[place, sample]
         if largest <= tolerance:
             return

@@ -63,7 +63,7 @@ def allocate_moments(design: Design, n_genes: int, *, by_sample: bool = False) -
 def measure_group(
     values: Floats, resamples: Resamples, group: int, fourths: bool, into: Moments
 ) -> None:
-    """Find a group's moments. `values` is one matrix, or one for each draw."""
+    """Find a group's moments. `values` is one matrix, or one for each resample."""
     gather_rows(values, resamples, group, into)
     if into.by_sample:
         _multiply_samples(group, into, values.shape[2])
@@ -82,10 +82,10 @@ def gather_rows(values: Floats, resamples: Resamples, group: int, into: Moments)
     start, stop, size = into.bounds[group], into.bounds[group + 1], values.shape[2]
     rows, weights, starts = as_lanes(into.rows)[start:stop], into.weights[start:stop], into.starts
     for lane in range(WIDTH):
-        draw = min(lane, len(resamples) - 1)
-        first_row = min(draw, len(values) - 1) * values.shape[1]
+        resample = min(lane, len(resamples) - 1)
+        first_row = min(resample, len(values) - 1) * values.shape[1]
         for k in range(len(rows)):
-            starts[k, lane] = (first_row + resamples[draw, start + k]) * size
+            starts[k, lane] = (first_row + resamples[resample, start + k]) * size
     for j in range(0, size, TILE):
         first = pick(values, starts[0], j, size)
         sums = multiple(0.0, first)

@@ -53,7 +53,7 @@ def lay_out(values: Floats) -> Samples:
 
 @step
 def mark_chosen(resamples: Resamples, start: int, stop: int, chosen: Integers) -> None:
-    """Give each sample a bit for each lane whose draw has it in columns `start` to `stop`."""
+    """Give each sample a bit for each lane whose resample has it in columns `start` to `stop`."""
     for sample in range(len(chosen)):
         chosen[sample] = 0
     for lane in range(WIDTH):

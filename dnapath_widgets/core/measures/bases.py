@@ -43,7 +43,7 @@ def correlations(
 
 
 def in_parts(problem: Problem, estimate: Estimator) -> Estimator:
-    """Give an estimator that copies the values for each permutation only a few at a time."""
+    """Run an estimator on a few permutations at a time, as it copies the values for each."""
     step = 8 * max(1, _COPIED_BYTES // (8 * problem.values.nbytes))
 
     def whole(resamples: Resamples) -> Estimate:

@@ -56,7 +56,7 @@ def _information(problem: Problem, dependence: str) -> Estimator:
         return _binned(problem)
     stack = ranks(problem) if dependence == "spearman" else None
     estimate = correlations(problem, stack)
-    # The cap keeps genes that agree perfectly finite.
+    # The cap keeps the mutual information of perfectly correlated genes finite.
     return transformed(estimate, lambda r: -0.5 * np.log1p(-np.minimum(r * r, 0.999999)))
 
 
