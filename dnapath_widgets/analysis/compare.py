@@ -121,10 +121,20 @@ def compare(
     **options
         The options of the chosen method and measure.
 
+    Returns
+    -------
+    Result
+        The tables of pathways, genes and edges, with notes on all that was done.
+
     Raises
     ------
     InputError
         Before any work starts, with the cause and the remedy.
+
+    References
+    ----------
+    Grimes T, Potter SS, Datta S (2019). Integrating gene regulatory pathways into differential
+    network analysis of gene expression data. Scientific Reports 9, 5479.
 
     Examples
     --------

@@ -35,6 +35,14 @@ class Plan:
 
     Attributes
     ----------
+    request
+        The checked keywords.
+    cohort
+        The compared samples and their groups.
+    test
+        The permutation test that each pathway gets.
+    pathways
+        All pathways that were given, tested or not.
     members
         The pathways to be tested, with their genes.
     skipped
@@ -49,6 +57,8 @@ class Plan:
         The covariates as predictors, if there are any.
     columns
         Each pathway's columns of `values` and `permuted`.
+    edge_sets
+        By pathway, the positions of each named set's edges.
     platforms
         Each tested gene's platform, if there are several.
     """
@@ -75,12 +85,23 @@ class Plan:
 
     @property
     def caution(self) -> str:
-        """That the design can only rank the pathways, or an empty string."""
+        """A warning if too few permutations exist to reach significance, or an empty string."""
         smallest = smallest_pvalue(self.permutations.n_splits, self.request.max_permutations)
         return ranking_note(smallest, len(self.members))
 
     def seconds(self, n_jobs: int | None = None) -> float:
-        """Estimate how long the run takes, by timing a little of it."""
+        """Estimate how long the run takes, by timing a little of it.
+
+        Parameters
+        ----------
+        n_jobs
+            The number of threads; by default, all usable cores.
+
+        Returns
+        -------
+        float
+            Seconds, without the extra permutations of the strongest pathways.
+        """
         count, cores = self.permutations.count, usable_cores()
         trial = self.permutations.draw(range(min(count, 2 if self.request.is_slow else 256)))
         pathways = list(self.columns.values())
@@ -103,8 +124,22 @@ def plan(
 ) -> Plan:
     """Check and prepare a comparison without running it.
 
-    It takes the arguments of `compare`, less ``n_jobs``, ``executor`` and ``progress``, and
-    raises the same errors.
+    Parameters
+    ----------
+    data, pathways, groupby
+        As in `compare`.
+    **keywords
+        The other keywords of `compare`, except ``n_jobs``, ``executor`` and ``progress``.
+
+    Returns
+    -------
+    Plan
+        What would be tested and skipped, and how the input was prepared.
+
+    Raises
+    ------
+    InputError
+        For the same input as `compare` does.
 
     Examples
     --------

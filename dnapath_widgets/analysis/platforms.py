@@ -43,7 +43,20 @@ def stack_platforms(
 
     Features are named ``platform||feature``, and ``.var["platform"]`` says whose they are.
     A column of ``.obs`` on which they disagree, such as a batch, becomes ``platform||column``.
-    `scale` and `impute` are those of `compare`; `scale` may differ by platform.
+
+    Parameters
+    ----------
+    platforms
+        Each platform's samples-by-features data, by name.
+    scale
+        As in `compare`, for all platforms or by platform.
+    impute
+        As in `compare`.
+
+    Returns
+    -------
+    AnnData
+        The shared samples by all platforms' features.
 
     Examples
     --------
@@ -164,6 +177,16 @@ def compare_platforms(
     method, impute, n_jobs, executor, progress, **keywords
         As in `compare`. Each platform's values are prepared on their own, with ``centre_samples``
         too, on the samples that are compared.
+
+    Returns
+    -------
+    Result
+        Each network is one of its pathways, and ``genes`` has a ``platform`` column.
+
+    References
+    ----------
+    Ha MJ, Baladandayuthapani V, Do KA (2015). DINGO: differential network analysis in genomics.
+    Bioinformatics 31, 3413-3420.
 
     Examples
     --------

@@ -54,6 +54,11 @@ def split_by_survival(
     pandas.Series
         For ``groupby``. Its ``attrs["cutoffs"]`` are the times used.
 
+    References
+    ----------
+    Ha MJ, Baladandayuthapani V, Do KA (2015). DINGO: differential network analysis in genomics.
+    Bioinformatics 31, 3413-3420.
+
     Examples
     --------
     >>> patients = pd.DataFrame({"days": [5, 9, 20, 31, 44, 80], "died": [1, 0, 1, 1, 1, 0]})
@@ -103,6 +108,16 @@ def cox_models(
         One row a gene, most significant first: the ``hazard_ratio`` for one standard deviation
         of its log values, the 95% interval from ``lower`` to ``upper``, Wald's ``pvalue``, and
         ``padj`` (Benjamini-Hochberg across these genes).
+
+    Raises
+    ------
+    InputError
+        If a gene is unknown, incomplete or constant, or its hazard ratio is not finite.
+
+    References
+    ----------
+    Ha MJ, Baladandayuthapani V, Do KA (2015). DINGO: differential network analysis in genomics.
+    Bioinformatics 31, 3413-3420.
 
     Examples
     --------

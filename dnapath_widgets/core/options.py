@@ -78,7 +78,13 @@ class Registry(Mapping[str, Record]):
         self._records = {record.name: record for record in records}
 
     def register(self, record: Record) -> None:
-        """Offer a record to `compare`, the pickers and the command line."""
+        """Offer a record to `compare`, the pickers and the command line.
+
+        Parameters
+        ----------
+        record
+            A `Measure` or a `Method`. It replaces any record of the same name.
+        """
         self._records[record.name] = record
 
     def find(self, name: object) -> Record:

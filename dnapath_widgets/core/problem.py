@@ -110,7 +110,20 @@ class Model:
 
     @property
     def compute(self) -> Statistic:
+        """The function that is tested: `statistic` if there is one, or else `estimate`."""
         return self.statistic or self.estimate
 
     def describe_observed(self, design: Design) -> Description:
+        """Estimate and describe the networks of the observed groups.
+
+        Parameters
+        ----------
+        design
+            The samples' groups.
+
+        Returns
+        -------
+        Description
+            What the result keeps of the pathway.
+        """
         return self.describe(self.estimate(design.observed).networks[0].copy())

@@ -49,6 +49,16 @@ def reactome(
     refresh
         Download again even if there is a copy.
 
+    Returns
+    -------
+    Pathways
+        The pathways of those sizes, with near-duplicates merged.
+
+    References
+    ----------
+    Grimes T, Potter SS, Datta S (2019). Integrating gene regulatory pathways into differential
+    network analysis of gene expression data. Scientific Reports 9, 5479.
+
     Examples
     --------
     >>> import dnapath_widgets as dw
@@ -93,6 +103,16 @@ def wikipathways(
     refresh
         Download again even if there is a copy.
 
+    Returns
+    -------
+    Pathways
+        All of the species' pathways, of any size.
+
+    Raises
+    ------
+    InputError
+        If the release has no pathways of that species.
+
     Examples
     --------
     >>> import dnapath_widgets as dw
@@ -125,6 +145,16 @@ def hallmark(species: str = "human", *, release: str = "2026.1", refresh: bool =
         An MSigDB release, without the species' suffix.
     refresh
         Download again even if there is a copy.
+
+    Returns
+    -------
+    Pathways
+        The sets, as gene symbols.
+
+    Raises
+    ------
+    InputError
+        If the species is neither human nor mouse.
 
     Examples
     --------

@@ -106,14 +106,41 @@ class Pathways(Mapping[str, tuple[str, ...]]):
         return self._gene_table or human_genes()
 
     def select(self, names: Iterable[str]) -> "Pathways":
-        """Keep the named pathways."""
+        """Keep the named pathways.
+
+        Parameters
+        ----------
+        names
+            One name, or several.
+
+        Returns
+        -------
+        Pathways
+            A new collection, whose `notes` record any narrowing.
+
+        Raises
+        ------
+        InputError
+            If a name is not in the collection.
+        """
         names = [names] if isinstance(names, str) else list(names)
         if unknown := [name for name in names if name not in self]:
             raise InputError(f"There is no pathway {listed(unknown)}. Look for it with search().")
         return self._narrowed(names, "by name")
 
     def search(self, text: str) -> "Pathways":
-        """Keep the pathways that have every word of `text` in their name, id or merged names."""
+        """Keep the pathways that have every word of `text` in their name, id or merged names.
+
+        Parameters
+        ----------
+        text
+            Words separated by spaces, in any order and any case.
+
+        Returns
+        -------
+        Pathways
+            A new collection, whose `notes` record any narrowing.
+        """
         words = [simplified(word) for word in text.split()]
 
         def found_in(label: str) -> bool:
@@ -127,7 +154,18 @@ class Pathways(Mapping[str, tuple[str, ...]]):
         return self._narrowed(found, f"by a search for “{text}”")
 
     def with_gene(self, gene: str | int) -> "Pathways":
-        """Keep the pathways that hold a gene, given by any of its identifiers."""
+        """Keep the pathways that hold a gene, given by any of its identifiers.
+
+        Parameters
+        ----------
+        gene
+            A symbol, or another identifier that `gene_table` knows.
+
+        Returns
+        -------
+        Pathways
+            A new collection, whose `notes` record any narrowing.
+        """
         table, wanted = self.gene_table, as_text(gene)
         genes = set().union(*self.values())
         spellings = {member for member in genes if plain(member) == plain(wanted)}
@@ -137,7 +175,23 @@ class Pathways(Mapping[str, tuple[str, ...]]):
         return self._narrowed(holders, f"for holding {wanted}")
 
     def sized(self, min_genes: int = 1, max_genes: int | None = None) -> "Pathways":
-        """Keep the pathways that list from `min_genes` to `max_genes` genes."""
+        """Keep the pathways that list from `min_genes` to `max_genes` genes.
+
+        Parameters
+        ----------
+        min_genes, max_genes
+            Both limits are included. ``None`` sets no upper limit.
+
+        Returns
+        -------
+        Pathways
+            A new collection.
+
+        Raises
+        ------
+        InputError
+            If `max_genes` is below `min_genes`.
+        """
         if max_genes is not None and max_genes < min_genes:
             raise InputError(f"max_genes ({max_genes}) must be at least min_genes ({min_genes}).")
         names = (
@@ -152,6 +206,21 @@ class Pathways(Mapping[str, tuple[str, ...]]):
 
         Clusters come from complete linkage on one minus the Jaccard index, cut at `distance`
         (Grimes, Potter and Datta 2019). ``info["merged"]`` names the pathways that were absorbed.
+
+        Parameters
+        ----------
+        distance
+            The largest Jaccard distance within a cluster, from 0 to below 1.
+
+        Returns
+        -------
+        Pathways
+            One pathway for each cluster, sorted by name.
+
+        References
+        ----------
+        Grimes T, Potter SS, Datta S (2019). Integrating gene regulatory pathways into differential
+        network analysis of gene expression data. Scientific Reports 9, 5479.
         """
         if not 0 <= distance < 1:
             raise InputError(f"The merging distance must be from 0 to below 1, not {distance}.")

@@ -77,6 +77,10 @@ class Method:
         It can weight samples by their group probabilities.
     n_permutations
         The default, which is lower for slow methods.
+    citation
+        Its paper, in full.
+    options
+        The keywords that it adds to `compare`.
     """
 
     name: str
@@ -101,8 +105,10 @@ class Method:
 
     @property
     def takes_measure(self) -> bool:
+        """Whether ``measure=`` chooses its associations."""
         return self.association is None
 
     @property
     def takes_continuous(self) -> bool:
+        """Whether ``groupby`` may be a continuous covariate."""
         return self.network_at is not None

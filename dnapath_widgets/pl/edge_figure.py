@@ -31,6 +31,10 @@ def edge(
 
     Parameters
     ----------
+    result
+        What `compare` returned.
+    pathway
+        The name of a tested pathway.
     genes
         Two genes of the pathway, by identifier or symbol.
     adjusted
@@ -38,6 +42,11 @@ def edge(
         what a partial correlation measures, and it needs a result that holds them.
     pair
         The two groups to show; by default, the first two.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        A scatter plot with one point for each sample.
 
     Examples
     --------

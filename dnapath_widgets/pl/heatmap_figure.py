@@ -32,10 +32,19 @@ def heatmaps(
 
     Parameters
     ----------
+    result
+        What `compare` returned.
+    pathway
+        The name of a tested pathway.
     pair
         The two groups to show; by default, the first two.
     n_genes
         How many of the most rewired genes to draw. Those that change alike are put together.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        Three heat maps, side by side.
 
     Examples
     --------

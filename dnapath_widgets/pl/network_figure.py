@@ -43,6 +43,10 @@ def network(
 
     Parameters
     ----------
+    result
+        What `compare` returned.
+    pathway
+        The name of a tested pathway.
     view
         ``"difference"``; the ``"first"`` or ``"second"`` group's own associations; or ``"both"``
         side by side. The genes keep their places in all of them.
@@ -51,6 +55,19 @@ def network(
     n_edges
         How many of the strongest edges to draw, as far as they link no more than 60 genes.
         By default the significant ones, topped up to 20.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        One network, or two for ``view="both"``.
+
+    References
+    ----------
+    Grimes T, Potter SS, Datta S (2019). Integrating gene regulatory pathways into differential
+    network analysis of gene expression data. Scientific Reports 9, 5479.
+
+    Ha MJ, Baladandayuthapani V, Do KA (2015). DINGO: differential network analysis in genomics.
+    Bioinformatics 31, 3413-3420.
 
     Examples
     --------

@@ -25,8 +25,15 @@ def overview(result: Result, *, label: Iterable[str] | None = None) -> "Figure":
 
     Parameters
     ----------
+    result
+        What `compare` returned.
     label
         The pathways to name in the plot; by default, the three most significant, if rewired.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        One point for each pathway.
 
     Examples
     --------
@@ -43,7 +50,19 @@ def expression_overview(result: Result, *, label: Iterable[str] | None = None) -
     """Plot each pathway's rewiring against the difference in its mean expression.
 
     The dotted line is at an expression p-value of 0.05. Rewired pathways to its left are those
-    that a test of expression alone would miss. `label` is that of `overview`.
+    that a test of expression alone would miss.
+
+    Parameters
+    ----------
+    result
+        What `compare` returned.
+    label
+        As in `overview`.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        One point for each pathway.
 
     Examples
     --------

@@ -41,6 +41,11 @@ def pca(
     data, groupby, scale
         As for `compare`.
 
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        One point for each sample, coloured by group.
+
     Examples
     --------
     >>> import dnapath_widgets as dw

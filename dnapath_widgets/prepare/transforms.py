@@ -28,6 +28,21 @@ def log_tpm(data: AnnData | pd.DataFrame, lengths: pd.Series | Mapping[Any, floa
     lengths
         Each gene's length, in any one unit. Genes without one are left out.
 
+    Returns
+    -------
+    AnnData
+        Samples by the genes that have a length.
+
+    Raises
+    ------
+    InputError
+        If a count is negative, a gene has several lengths, or no gene has one.
+
+    References
+    ----------
+    Grimes T, Potter SS, Datta S (2019). Integrating gene regulatory pathways into differential
+    network analysis of gene expression data. Scientific Reports 9, 5479.
+
     Examples
     --------
     >>> import pandas as pd
@@ -80,6 +95,21 @@ def filter_zeros(
         Also set a gene to zero throughout the groups in which it fails. The paper did, but it
         makes the groups differ by more than was measured.
 
+    Returns
+    -------
+    AnnData
+        Samples by the genes that were kept.
+
+    Raises
+    ------
+    InputError
+        If no gene would be left.
+
+    References
+    ----------
+    Grimes T, Potter SS, Datta S (2019). Integrating gene regulatory pathways into differential
+    network analysis of gene expression data. Scientific Reports 9, 5479.
+
     Examples
     --------
     >>> import pandas as pd
@@ -125,6 +155,11 @@ def first_components(data: AnnData | pd.DataFrame, genes: GeneMapping) -> AnnDat
     -------
     AnnData
         Samples by genes. Each component is centred, and rises with the mean of the gene's sites.
+
+    References
+    ----------
+    Ha MJ, Baladandayuthapani V, Do KA (2015). DINGO: differential network analysis in genomics.
+    Bioinformatics 31, 3413-3420.
 
     Examples
     --------

@@ -45,6 +45,7 @@ class Column:
 
     @property
     def is_numeric(self) -> bool:
+        """Whether it holds counts, numbers or probabilities."""
         return self.kind in ("count", "number", "probability")
 
 

@@ -93,10 +93,12 @@ class Result:
 
     @property
     def groups(self) -> tuple[str, ...]:
+        """The compared groups' names, in order."""
         return self._contents.groups
 
     @property
     def group_sizes(self) -> dict[str, int]:
+        """The number of samples in each group."""
         labels = self._contents.samples["group"]
         return {group: int((labels == group).sum()) for group in self.groups}
 
@@ -115,6 +117,7 @@ class Result:
 
     @property
     def legend(self) -> Legend:
+        """What the numbers mean: the method, its citation and what the networks hold."""
         return self._contents.legend
 
     @property
@@ -133,14 +136,35 @@ class Result:
         return Blocks(self._contents)
 
     def members(self, pathway: str) -> list[str]:
-        """Return the genes that were tested in a pathway, sorted by identifier."""
+        """List the genes that were tested in a pathway.
+
+        Parameters
+        ----------
+        pathway
+            The name of a tested pathway.
+
+        Returns
+        -------
+        list of str
+            Identifiers, sorted.
+        """
         return self._contents.measured.index[self.blocks.members(pathway)].tolist()
 
     def edges(self, pathway: str, pair: Sequence[str] | None = None) -> pd.DataFrame:
-        """Return one row for each pair of a pathway's genes, strongest first.
+        """Tabulate a pathway's edges.
 
-        ``change`` goes from the first to the second group of `pair`. Without a pair it goes
-        between the two groups that differ most on that edge, in the order of `groups`.
+        Parameters
+        ----------
+        pathway
+            The name of a tested pathway.
+        pair
+            The two groups that ``change`` goes from and to. By default, the two that differ most on
+            each edge, in the order of `groups`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row for each pair of genes, strongest first.
         """
         if pair is None:
             return self.blocks.edge_table(self.blocks.edges(pathway))
@@ -150,7 +174,18 @@ class Result:
         return self.blocks.edge_table(self.blocks.edges(pathway, positions))
 
     def edges_of_gene(self, gene: str) -> pd.DataFrame:
-        """Return a gene's edges in all of its pathways, most significant first."""
+        """Tabulate a gene's edges in all of its pathways.
+
+        Parameters
+        ----------
+        gene
+            An identifier or a symbol.
+
+        Returns
+        -------
+        pandas.DataFrame
+            One row for each pathway and edge, most significant first.
+        """
         row, found = self._contents.measured.index.get_loc(self._identify(gene)), {}
         for pathway in self.pathways_with(gene):
             edges = self.blocks.edges(pathway)
@@ -159,17 +194,59 @@ class Result:
         return table.iloc[strongest_first(table["padj"], table["score"])].reset_index(drop=True)
 
     def pathways_with(self, gene: str) -> list[str]:
-        """Return the tested pathways that hold a gene, given by identifier or symbol."""
+        """List the tested pathways that hold a gene.
+
+        Parameters
+        ----------
+        gene
+            An identifier or a symbol.
+
+        Returns
+        -------
+        list of str
+            The pathways' names.
+        """
         genes = self._contents.genes
         return genes["pathway"][genes["gene"] == self._identify(gene)].tolist()
 
     def network(self, pathway: str, group: str) -> pd.DataFrame:
-        """Return one group's associations as a genes-by-genes table, with a zero diagonal."""
+        """Return one group's network.
+
+        Parameters
+        ----------
+        pathway
+            The name of a tested pathway.
+        group
+            One of `groups`.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Associations, genes by genes, with a zero diagonal.
+        """
         genes, position = self.members(pathway), group_position(self._contents, group)
         return pd.DataFrame(to_square(self.blocks.networks(pathway)[position]), genes, genes)
 
     def network_at(self, pathway: str, value: float) -> pd.DataFrame:
-        """Return the network, as `network` does, at any value of a continuous covariate."""
+        """Return the network at any value of a continuous covariate.
+
+        Parameters
+        ----------
+        pathway
+            The name of a tested pathway.
+        value
+            A finite value of the covariate.
+
+        Returns
+        -------
+        pandas.DataFrame
+            As from `network`.
+
+        Raises
+        ------
+        InputError
+            If the result has no continuous covariate.
+        """
         genes, follow = self.members(pathway), METHODS.find(self.parameters["method"]).network_at
         if follow is None or "covariate" not in self._contents.samples:
             raise InputError(
@@ -185,7 +262,23 @@ class Result:
             raise InputError(f"The saved fit of {pathway!r} is damaged. Run it again.") from error
 
     def hubs(self, pathway: str | None = None) -> list[str]:
-        """Return the hub genes of one pathway or of any, those with the most edges first."""
+        """List the hub genes.
+
+        Parameters
+        ----------
+        pathway
+            The name of a tested pathway; by default, all of them.
+
+        Returns
+        -------
+        list of str
+            Identifiers, those with the most edges first.
+
+        Raises
+        ------
+        InputError
+            If the method names no hubs.
+        """
         genes = self._contents.genes
         if "hub" not in genes or "degree" not in genes:
             raise InputError(f"{self.legend.method} names no hubs. See result.genes instead.")
@@ -197,23 +290,55 @@ class Result:
         return hubs["gene"].unique().tolist()
 
     def expression(self, genes: Iterable[str] | None = None) -> pd.DataFrame:
-        """Return the log values that were compared, by sample and gene, covariates removed."""
+        """Return the log values that were compared, with any covariates removed.
+
+        Parameters
+        ----------
+        genes
+            Identifiers or symbols; by default, all tested genes.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Samples by genes.
+        """
         measured = self._contents.measured.index
         chosen = measured if genes is None else pd.Index(map(self._identify, _as_list(genes)))
         values = self._contents.expression[:, measured.get_indexer(chosen)]
         return pd.DataFrame(values, self._contents.samples.index.copy(), chosen.copy())
 
     def details(self, pathway: str) -> dict[str, Floats]:
-        """Return further parts of the method's fit, with genes in the order of `members`."""
+        """Return further parts of the method's fit.
+
+        Parameters
+        ----------
+        pathway
+            The name of a tested pathway.
+
+        Returns
+        -------
+        dict
+            Arrays by name, with genes in the order of `members`. It may be empty.
+        """
         contents = self._contents
         return deepcopy(dict(contents.details.get(known_pathway(contents, pathway), {})))
 
     def filter_pathways(
         self, *, max_padj: float = 1, max_de_pvalue: float = 1, top_expressed: float = 1
     ) -> pd.DataFrame:
-        """Return the rows of `pathways` that are rewired, differentially or highly expressed.
+        """Keep the pathways that pass all of the limits.
 
-        ``top_expressed=0.5`` keeps those among the more highly expressed half of all tested.
+        Parameters
+        ----------
+        max_padj, max_de_pvalue
+            The largest ``padj`` (rewiring) and ``de_pvalue`` (differential expression).
+        top_expressed
+            The share of all tested to keep, by mean expression: 0.5 is the higher half.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Rows of `pathways`.
         """
         table = self.blocks.pathways
         return summaries.filtered(table, table["padj"], max_padj, max_de_pvalue, top_expressed)
@@ -221,14 +346,38 @@ class Result:
     def filter_genes(
         self, *, max_padj: float = 1, max_de_pvalue: float = 1, top_expressed: float = 1
     ) -> pd.DataFrame:
-        """Return the rows of `gene_summary` that pass the limits of `filter_pathways`."""
+        """Keep the genes that pass all of the limits.
+
+        Parameters
+        ----------
+        max_padj, max_de_pvalue, top_expressed
+            As in `filter_pathways`; `max_padj` applies to ``min_padj``.
+
+        Returns
+        -------
+        pandas.DataFrame
+            Rows of `gene_summary`.
+        """
         table = self.gene_summary
         return summaries.filtered(table, table["min_padj"], max_padj, max_de_pvalue, top_expressed)
 
     def subset(
         self, pathways: Iterable[str] | None = None, genes: Iterable[str] | None = None
     ) -> "Result":
-        """Keep the named pathways, or those that hold any of the genes. P-values stay."""
+        """Narrow the result to some pathways. Given both arguments, a pathway must meet both.
+
+        Parameters
+        ----------
+        pathways
+            The names to keep.
+        genes
+            Keep the pathways that hold any of these identifiers or symbols.
+
+        Returns
+        -------
+        Result
+            With the same p-values: they are not adjusted again.
+        """
         contents = self._contents
         names = contents.pathways.index
         if pathways is not None:
@@ -240,7 +389,18 @@ class Result:
         return Result(contents.subset(contents.pathways.index.isin(names)))
 
     def summary(self, fdr: float = SIGNIFICANCE) -> str:
-        """Say what was found, or that the design can only rank the pathways."""
+        """Say what was found, or that the design can only rank the pathways.
+
+        Parameters
+        ----------
+        fdr
+            The false discovery rate at which pathways count as rewired.
+
+        Returns
+        -------
+        str
+            The headline, in plain words.
+        """
         padj = self._contents.pathways["padj"]
         return summaries.headline(padj, self.group_sizes, fdr, ranking_limit(self, fdr))
 
@@ -249,12 +409,23 @@ class Result:
 
         It replaces an earlier result, and no other file. If it fails, its error says in which
         private folder the result was kept.
+
+        Parameters
+        ----------
+        path
+            The file to write.
         """
         with rescuing(partial(write, self)):
             write(self, Path(path))
 
     def export(self, path: str | PathLike[str]) -> None:
-        """Write an ``.xlsx`` workbook, an ``.html`` report, ``.graphml`` or a folder of CSV."""
+        """Write an ``.xlsx`` workbook, an ``.html`` report, ``.graphml`` or a folder of CSV.
+
+        Parameters
+        ----------
+        path
+            Where to write. Its suffix chooses the format.
+        """
         from ..exports import export
 
         export(self, Path(path))
@@ -297,5 +468,31 @@ def write(result: Result, path: Path) -> None:
 
 
 def load(path: str | PathLike[str]) -> Result:
-    """Open a ``.dnapath`` file that `Result.save` wrote. It runs no code from the file."""
+    """Open a ``.dnapath`` file that `Result.save` wrote. It runs no code from the file.
+
+    Parameters
+    ----------
+    path
+        The file to read.
+
+    Returns
+    -------
+    Result
+        As it was saved.
+
+    Raises
+    ------
+    InputError
+        If the file is damaged, or is not a result.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> import dnapath_widgets as dw
+    >>> pathways = dw.reactome().search("DAP12")
+    >>> path = pathlib.Path(tempfile.mkdtemp(), "lineage.dnapath")
+    >>> dw.compare(dw.example(), pathways, groupby="lineage", progress=False).save(path)
+    >>> dw.load(path).groups
+    ('B', 'T')
+    """
     return Result(storage.read(Path(path)))

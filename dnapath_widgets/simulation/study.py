@@ -56,10 +56,12 @@ class Simulation:
 
     @property
     def true_genes(self) -> set[str]:
+        """The genes at either end of one of the `true_edges`."""
         return {gene for edge in self.true_edges for gene in edge}
 
     @property
     def true_pathways(self) -> set[str]:
+        """The pathways that hold both ends of one of the `true_edges`."""
         edges = self.true_edges
         return {
             name
@@ -68,11 +70,37 @@ class Simulation:
         }
 
     def resample(self, n_samples: int, seed: int) -> "Simulation":
-        """Draw other samples from the same networks."""
+        """Draw other samples from the same networks.
+
+        Parameters
+        ----------
+        n_samples
+            Samples in each group.
+        seed
+            The seed of the random numbers.
+
+        Returns
+        -------
+        Simulation
+            With new `data`, and the same pathways and networks.
+        """
         return replace(self, data=_draw_data(self.networks, n_samples, seed))
 
     def misspecified(self, knowledge: float, seed: int = 0) -> Pathways:
-        """Keep that share of each pathway's genes, and replace the rest by outsiders."""
+        """Replace some of each pathway's genes by genes from outside it, at random.
+
+        Parameters
+        ----------
+        knowledge
+            The share of each pathway's genes to keep, from 0 to 1.
+        seed
+            The seed of the random numbers.
+
+        Returns
+        -------
+        Pathways
+            The altered pathways, under the same names.
+        """
         knowledge, random = _KNOWLEDGE.check(knowledge), np.random.default_rng(_SEED.check(seed))
         known = {}
         for name, genes in self.pathways.items():
@@ -88,6 +116,24 @@ class Simulation:
 
         As in the paper, a pathway is called by its unadjusted p-value, and a gene or edge by its
         step-down p-value in any pathway.
+
+        Parameters
+        ----------
+        result
+            A comparison of `data`.
+        alpha
+            The significance level.
+
+        Returns
+        -------
+        pandas.DataFrame
+            For pathways, genes and edges: ``sensitivity``, ``specificity``, the true discovery and
+            non-discovery rates ``tdr`` and ``tndr``, ``f1`` and the Matthews correlation ``mcc``.
+
+        References
+        ----------
+        Grimes T, Potter SS, Datta S (2019). Integrating gene regulatory pathways into differential
+        network analysis of gene expression data. Scientific Reports 9, 5479.
         """
         pathways, genes = result.pathways, result.genes
         edges = pd.concat(map(result.edges, pathways.index))
@@ -128,6 +174,29 @@ def simulate(
     """Draw two networks that differ in a few genes, and `n_samples` samples from each.
 
     The design and the defaults are those of Grimes et al. (2019).
+
+    Parameters
+    ----------
+    n_samples
+        Samples in each group.
+    n_genes
+        Genes in all.
+    n_pathways
+        The number of pathways, of about 20 genes each.
+    n_hubs
+        The number of genes that are linked to half of each of their pathways.
+    seed
+        The same seed gives the same study.
+
+    Returns
+    -------
+    Simulation
+        The data, the pathways and the true networks.
+
+    References
+    ----------
+    Grimes T, Potter SS, Datta S (2019). Integrating gene regulatory pathways into differential
+    network analysis of gene expression data. Scientific Reports 9, 5479.
 
     Examples
     --------

@@ -19,6 +19,11 @@ _RESULT, _PATHWAY = Recipe(None, "result"), Recipe(None, "pathway")
 class Code(View):
     """A script that runs the comparison, and makes the tables and figures that are on view.
 
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+
     Examples
     --------
     >>> import dnapath_widgets as dw

@@ -26,7 +26,13 @@ FORMATS = {
 
 
 class Export(Sender):
-    """A menu that downloads the result in any of its formats. It hides while there is none."""
+    """A menu that downloads the result in any of its formats. It hides while there is none.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     _esm = script("export")
     _css = stylesheet()

@@ -88,6 +88,15 @@ class Welcome(View):
 class Explorer(Group):
     """All parts on one screen. `explore` makes one.
 
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    data
+        The data to compare, or the path of an expression file; by default, the example.
+    pathways, groupby
+        As in `explore`.
+
     Attributes
     ----------
     state

@@ -82,6 +82,11 @@ class Network(Group):
     """The selected pathway's network. A click selects a gene or an edge.
 
     It is drawn as `dw.pl.network` describes.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
     """
 
     def __init__(self, state: State) -> None:

@@ -10,7 +10,13 @@ from .state import State
 
 
 class PairPicker(Group):
-    """A menu of the pairs of groups. It hides while a result has only two."""
+    """A menu of the pairs of groups. It hides while a result has only two.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     def __init__(self, state: State) -> None:
         self.menu = w.Dropdown(description="Show", tooltip="The two groups that are drawn")

@@ -34,6 +34,15 @@ class Part(w.DOMWidget):
         return {}
 
     def follow(self, callback: Callable[[], None], *names: str) -> None:
+        """Watch the state as `State.watch` does, until this widget is closed.
+
+        Parameters
+        ----------
+        callback
+            Called without arguments, now and after each change.
+        *names
+            The traits of the state to watch.
+        """
         self._watches[callback, names] = self.state.watch(callback, *names)
 
     def set_awake(self, awake: bool) -> None:
@@ -54,7 +63,17 @@ class Part(w.DOMWidget):
 
 
 class Group(Part, w.Box):
-    """A part that is made of other widgets, and closes them with itself."""
+    """A part that is made of other widgets, and closes them with itself.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    children
+        The widgets that it holds.
+    *classes
+        CSS classes for its box.
+    """
 
     def __init__(self, state: State, children: Iterable[w.Widget], *classes: str) -> None:
         super().__init__(children=tuple(children), _dom_classes=("dp", *classes))

@@ -68,7 +68,13 @@ class Plot(Illustrator):
 
 
 class Overview(Plot):
-    """Each pathway's score against its significance. A click on a point selects its pathway."""
+    """Each pathway's score against its significance. A click on a point selects its pathway.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     style_name, drawn_from = "dp-overview", ("result",)
     _describe, _title = staticmethod(overview_spec), "Overview"
@@ -86,14 +92,26 @@ class Overview(Plot):
 
 
 class ExpressionOverview(Overview):
-    """Each pathway's rewiring against its differential expression. A click selects it."""
+    """Each pathway's rewiring against its differential expression. A click selects it.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     style_name = "dp-expression"
     _describe, _title = staticmethod(expression_overview_spec), "Rewiring and expression"
 
 
 class EdgeSamples(Plot):
-    """The samples of both groups behind the selected edge, or else behind the strongest."""
+    """The samples of both groups behind the selected edge, or else behind the strongest.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     style_name = "dp-samples"
     drawn_from = ("result", "pathway", "pair", "gene", "edge", "adjusted")
@@ -114,7 +132,13 @@ class EdgeSamples(Plot):
 
 
 class Heatmaps(Plot):
-    """Both groups' associations and their difference. A click on a cell selects its edge."""
+    """Both groups' associations and their difference. A click on a cell selects its edge.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     style_name, drawn_from = "dp-heatmaps", ("result", "pathway", "pair")
     _genes: list[str]
@@ -145,7 +169,13 @@ class Heatmaps(Plot):
 
 
 class PcaPlot(Plot):
-    """The samples of the set-up on their first two principal components, by group."""
+    """The samples of the set-up on their first two principal components, by group.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     style_name, drawn_from = "dp-pca", ("preview",)
     late = ("figure",)

@@ -25,6 +25,11 @@ logger = logging.getLogger(__name__)
 class State(t.HasTraits):
     """The result and the selection that linked widgets share.
 
+    Parameters
+    ----------
+    result
+        The result to start with, if there is one.
+
     Attributes
     ----------
     result
@@ -106,7 +111,17 @@ class State(t.HasTraits):
         return self.origin if self.origin and self.origin.result is self.result else None
 
     def go_to(self, pathway: str, *, gene: str | None = None, edge: object = None) -> None:
-        """Select a pathway and something in it, so that widgets draw only once."""
+        """Select a pathway and something in it, so that widgets draw only once.
+
+        Parameters
+        ----------
+        pathway
+            The name of a tested pathway.
+        gene
+            A gene of that pathway, by identifier or symbol.
+        edge
+            Two genes of that pathway.
+        """
         with self._turn:
             postponed: list[Callable[[], None]] = []
             self._postponed = postponed
@@ -119,9 +134,21 @@ class State(t.HasTraits):
                     callback()
 
     def watch(self, callback: Callable[[], None], *names: str) -> Callable[[], None]:
-        """Call back now and whenever the named traits change. Returns a function that stops it.
+        """Call back now and whenever the named traits change.
 
         Traits that change together, as a pathway and its gene do, make one call.
+
+        Parameters
+        ----------
+        callback
+            Called without arguments. Its failures go to `error`.
+        *names
+            The traits to watch.
+
+        Returns
+        -------
+        callable
+            Call it to stop watching.
         """
         seen: list[Any] | None = None
 
@@ -140,12 +167,24 @@ class State(t.HasTraits):
         return lambda: self.unobserve(on_change, list(names))
 
     def reading(self) -> RLock:
-        """Take turns with other threads, and leave failures to the caller."""
+        """Give the state's lock, so that no other thread acts while the caller reads.
+
+        Returns
+        -------
+        threading.RLock
+            For a ``with`` statement. Unlike `acting`, it lets exceptions through.
+        """
         return self._turn
 
     @contextmanager
     def acting(self) -> Iterator[None]:
-        """Take turns with other threads, and put any failure on the page, where users see it."""
+        """Hold the state's lock, and put any exception into `error`, where users see it.
+
+        Yields
+        ------
+        None
+            Use it in a ``with`` statement.
+        """
         with self._turn:
             try:
                 yield

@@ -17,6 +17,11 @@ from .table import Listing, Table
 class PathwayTable(Table):
     """All tested pathways. Searching a gene's name lists the pathways that hold it.
 
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+
     Examples
     --------
     >>> import dnapath_widgets as dw
@@ -49,7 +54,13 @@ class PathwayTable(Table):
 
 
 class GeneTable(Table):
-    """The genes of the selected pathway. It marks the selected gene, or else the edge's two."""
+    """The genes of the selected pathway. It marks the selected gene, or else the edge's two.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     title, selects = "Genes", "gene"
     key_columns, searched = ("gene",), ("gene", "label")
@@ -76,7 +87,13 @@ def _expressed_genes(result: Result, kept: Filter) -> pd.Index:
 
 
 class AllGenesTable(GeneTable):
-    """Every gene, across its pathways. Selecting one opens the pathway where it is strongest."""
+    """Every gene, across its pathways. Selecting one opens the pathway where it is strongest.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     title, listed_by = "All genes", ("result",)
 
@@ -103,7 +120,13 @@ def _associations(result: Result) -> tuple[str, ...]:
 
 
 class EdgeTable(Table):
-    """The edges of the selected pathway, or of the selected gene within it."""
+    """The edges of the selected pathway, or of the selected gene within it.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     title, selects = "Edges", "edge"
     key_columns: ClassVar[tuple[str, ...]] = ("gene1", "gene2")
@@ -128,7 +151,13 @@ class EdgeTable(Table):
 
 
 class GeneEdgeTable(EdgeTable):
-    """The selected gene's edges in all of its pathways. Selecting one opens its pathway."""
+    """The selected gene's edges in all of its pathways. Selecting one opens its pathway.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     title, nothing = "Across pathways", "Select a gene to list its edges in all of its pathways."
     key_columns, searched = ("pathway", "gene1", "gene2"), ("pathway", "partner")
@@ -152,7 +181,13 @@ class GeneEdgeTable(EdgeTable):
 
 
 class EdgeSetTable(Table):
-    """The named sets of edges, in each pathway that holds them. Selecting one opens that."""
+    """The named sets of edges, in each pathway that holds them. Selecting one opens that.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     title, selects, nothing = "Edge sets", "pathway", "No sets of edges were named in the set-up."
     key_columns, searched = ("pathway",), ("edge_set", "pathway")
@@ -163,7 +198,13 @@ class EdgeSetTable(Table):
 
 
 class SkippedTable(Table):
-    """The pathways that were not tested, with the reasons."""
+    """The pathways that were not tested, with the reasons.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     title, nothing = "Skipped", "Every pathway was tested."
     key_columns, searched = ("pathway",), ("pathway", "reason")
@@ -174,7 +215,13 @@ class SkippedTable(Table):
 
 
 class SurvivalTable(Table):
-    """Cox models of the selected pathway's rewired genes, hubs included, after a survival split."""
+    """Cox models of the selected pathway's rewired genes, hubs included, after a survival split.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     title, selects, nothing = "Survival", "gene", "This pathway has no rewired gene."
     key_columns, searched = ("gene",), ("gene", "label")

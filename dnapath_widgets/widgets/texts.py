@@ -18,7 +18,13 @@ class Paragraphs(View):
 
 
 class Summary(Paragraphs):
-    """The headline, which says what was found."""
+    """The headline, which says what was found.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "dp-summary")
@@ -30,7 +36,13 @@ class Summary(Paragraphs):
 
 
 class Notes(Paragraphs):
-    """What was compared and how, all that was done to the input, and what to cite."""
+    """What was compared and how, all that was done to the input, and what to cite.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     def __init__(self, state: State) -> None:
         super().__init__(state, "dp-panel", "dp-notes")
@@ -52,7 +64,13 @@ class Notes(Paragraphs):
 
 
 class DataPreview(View):
-    """The size of the set-up's data, their first values, and what was detected about them."""
+    """The size of the set-up's data, their first values, and what was detected about them.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     _esm = script("preview")
     _css = stylesheet("texts")
@@ -71,7 +89,13 @@ class DataPreview(View):
 
 
 class Alert(View):
-    """What last went wrong, or that Python has stopped. It takes no room while all is well."""
+    """What last went wrong, or that Python has stopped. It takes no room while all is well.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
 
     _esm = script("alert")
     _css = stylesheet("texts")

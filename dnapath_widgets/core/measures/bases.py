@@ -24,7 +24,25 @@ def correlations(
     partial: bool = False,
     shrink: bool = False,
 ) -> Estimator:
-    """Correlate the values, or the transform of them that `stack` gives."""
+    """Build an estimator of each group's correlations.
+
+    Parameters
+    ----------
+    problem
+        One pathway's values and design.
+    stack
+        Transforms the values within each permuted group first, as ranking does.
+    partial
+        Give partial correlations.
+    shrink
+        Shrink the correlation matrix towards the identity.
+
+    Returns
+    -------
+    Estimator
+        A function from resamples to an `Estimate`, whose networks have the shape ``(resamples,
+        groups, edges)``.
+    """
     correlator = kernels.Correlator(
         problem.design,
         problem.n_genes,
@@ -57,6 +75,20 @@ def in_parts(problem: Problem, estimate: Estimator) -> Estimator:
 
 
 def transformed(estimate: Estimator, transform: Callable[[Networks], Networks]) -> Estimator:
+    """Build an estimator that transforms another's networks.
+
+    Parameters
+    ----------
+    estimate
+        The estimator to wrap.
+    transform
+        Takes and returns an array of shape ``(resamples, groups, edges)``.
+
+    Returns
+    -------
+    Estimator
+        It transforms both `Estimate.networks` and any `Estimate.held`.
+    """
     return lambda resamples: estimate(resamples).map(transform)
 
 

@@ -23,6 +23,8 @@ class Measure:
         When to choose it, for a biologist.
     build
         Takes a `Problem`, and the options as keywords.
+    options
+        The keywords that it adds to `compare`.
     takes_weights
         It can weight samples by their group probabilities.
     max_genes

@@ -32,7 +32,14 @@ from .subset import SubsetSection
 class Setup(Group):
     """The form that describes a comparison. Run puts the result into the state.
 
-    It takes the data, the pathways and the column as `explore` does.
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    data
+        The data to compare, or the path of an expression file; by default, the example.
+    pathways, groupby
+        As in `explore`.
 
     Examples
     --------
