@@ -50,7 +50,7 @@ def false_positives(kind, sizes, n_genes, count, **keywords):
 
 
 def power(rewiring, sizes, n_genes, count, **keywords):
-    """Pathways found with shifted genes by default, and without any shift by permuting raw values."""
+    """Pathways found with shifted genes by default, and unshifted by permuting raw values."""
     labels = labels_of(sizes)
 
     def trial(random, size, seed):

@@ -88,7 +88,23 @@ class Registry(Mapping[str, Record]):
         self._records[record.name] = record
 
     def find(self, name: object) -> Record:
-        """Return the record that a user asked for in any case, or list those that there are."""
+        """Look a record up by name.
+
+        Parameters
+        ----------
+        name
+            Its name, in upper or lower case.
+
+        Returns
+        -------
+        Measure or Method
+            The record.
+
+        Raises
+        ------
+        InputError
+            If there is none. The message lists the names that there are.
+        """
         records = {known.casefold(): record for known, record in self.items()} | self._records
         if not isinstance(name, str) or name.casefold() not in records:
             raise InputError(
