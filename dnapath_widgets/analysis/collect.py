@@ -12,7 +12,7 @@ from ..core.design import Floats, Integers
 from ..core.expression import differential_expression
 from ..core.null import NullDistribution, benjamini_hochberg
 from ..core.problem import Description
-from ..methods.record import TestedPathway
+from ..methods.record import PathwayEvidence
 from ..results.columns import registered
 from ..results.contents import SIGNIFICANCE, Legend, StoredResult, count_edges
 from ..results.result import Result
@@ -121,7 +121,7 @@ def _gene_rows(plan: Plan, run: Run, name: str) -> Table:
     if conclude := plan.request.method.gene_columns:
         values, edges = plan.values[:, plan.columns[name]], _edge_rows(plan, run, name)
         rewired = (table["padj"] <= SIGNIFICANCE for table in (edges, tests))
-        rows |= conclude(TestedPathway(values, plan.cohort.design, edges, *rewired))
+        rows |= conclude(PathwayEvidence(values, plan.cohort.design, edges, *rewired))
     return rows
 
 

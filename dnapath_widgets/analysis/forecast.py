@@ -11,7 +11,7 @@ from ..methods.chain import Chain
 from .resources import single_threaded_blas
 
 _FEWEST_GENES, _GROWTH = 8, 1.5
-_PATIENCE_SECONDS = 1.5
+_PATIENCE_SECONDS = 2
 
 
 def forecast(
@@ -33,20 +33,25 @@ def forecast(
             timed[size] = _seconds(test, values[:, largest[: int(size)]], trial, count)
             if len(timed) > 1 and (thread_time() - started) * _GROWTH**2 > _PATIENCE_SECONDS:
                 break
-    # Between and beyond the sizes that were timed, the time grows as a power of the size.
-    known, logs = np.log(list(timed)), np.log(list(timed.values()))
-    power = np.polyfit(known[-3:], logs[-3:], 1)[0].clip(1, 3) if len(timed) > 1 else 1
-    wanted = np.log([len(columns) for columns in pathways])
-    return float(
-        np.exp(np.interp(wanted, known, logs) + power * (wanted - known[-1]).clip(0)).sum()
-    )
+    sizes = np.log([len(columns) for columns in pathways])
+    steps = np.log(list(timed.values())).T
+    return sum(float(_power_law(np.log(list(timed)), step, sizes).sum()) for step in steps)
 
 
-def _seconds(test: PermutationTest, values: Floats, trial: Resamples, count: int) -> float:
+def _seconds(test: PermutationTest, values: Floats, trial: Resamples, count: int) -> Floats:
+    """Return the seconds to build a pathway, to describe it, and for all of its permutations."""
     # This thread's own time, as whatever else the machine does just now must not be scaled up.
     started = thread_time()
     pathway = PathwayTest(test, values)
+    built = thread_time()
     pathway.describe()
     described = thread_time()
     pathway.permute(trial)
-    return max(described - started + (thread_time() - described) * count / len(trial), 1e-6)
+    return (np.diff([started, built, described, thread_time()]) * [1, 1, count / len(trial)]) + 1e-9
+
+
+def _power_law(log_sizes: Floats, log_seconds: Floats, wanted: Floats) -> Floats:
+    """Interpolate between the sizes that were timed, and go on beyond them as a power."""
+    power = np.polyfit(log_sizes[-3:], log_seconds[-3:], 1)[0] if len(log_sizes) > 1 else 1
+    beyond = np.clip(power, 1, 3) * (wanted - log_sizes[-1]).clip(0)
+    return np.exp(np.interp(wanted, log_sizes, log_seconds) + beyond)

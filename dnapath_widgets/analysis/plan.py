@@ -81,7 +81,8 @@ class Plan:
     @cached_property
     def permutations(self) -> Permutations:
         """The permutations that all pathways share."""
-        return Permutations(self.test.design, self.request.n_permutations, self.request.seed)
+        request, design = self.request, self.test.design
+        return Permutations(design, request.n_permutations, request.seed, len(self.members))
 
     @property
     def caution(self) -> str:

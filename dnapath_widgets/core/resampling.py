@@ -68,8 +68,12 @@ class Bootstraps(Resampler):
         return np.hstack([group[(picks[:, group] * len(group)).astype(int)] for group in groups])
 
 
+@dataclass(frozen=True)
 class Permutations(Resampler):
     """Permutes samples within pairs or strata: at random or, if the splits are few, in all ways."""
+
+    n_pathways: int = 1
+    """How many ask for each span. The more they are, the more spans are worth keeping."""
 
     @cached_property
     def n_splits(self) -> int:
@@ -97,13 +101,15 @@ class Permutations(Resampler):
             keys = design.strata + self._uniforms(span)
             orders[:, np.argsort(design.strata, kind="stable")] = np.argsort(keys, axis=1)
         resamples = np.ascontiguousarray(orders[:, design.observed[0]], dtype=np.int32)
-        if len(self._kept) * BLOCK * resamples[0].nbytes < _KEPT_BYTES:
+        if len(self._kept) < min(
+            2 + self.n_pathways // 4, _KEPT_BYTES / BLOCK / resamples[0].nbytes
+        ):
             self._kept[span] = resamples
         return resamples
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Another process draws for itself, which is faster than sending it what is kept."""
-        return Permutations, (self.design, self.wanted, self.seed)
+        return Permutations, (self.design, self.wanted, self.seed, self.n_pathways)
 
     @cached_property
     def _kept(self) -> dict[range, Resamples]:

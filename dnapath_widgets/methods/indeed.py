@@ -12,7 +12,7 @@ from ..core.problem import Description, Model, Problem
 from ..core.scores import to_square
 from ..core.standardising import standardise
 from .cross_validation import N_FOLDS, until_rising
-from .record import Method, TestedPathway
+from .record import Method, PathwayEvidence
 
 _PENALTIES = np.geomspace(1, 0.01, 20)
 _TOLERANCE = 1e-5
@@ -73,7 +73,7 @@ def choose_penalty(values: Floats, seed: int, checkpoint: Callable[[], None]) ->
     return float(_PENALTIES[np.argmax(means <= means.min() + error)])
 
 
-def _activity(tested: TestedPathway) -> dict[str, np.ndarray]:
+def _activity(tested: PathwayEvidence) -> dict[str, np.ndarray]:
     """Add to each gene's evidence of differential expression that of its rewired neighbours.
 
     The evidence is the score test of a logistic regression of group on gene. Wald's test would

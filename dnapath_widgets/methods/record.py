@@ -14,7 +14,7 @@ from ..core.resampling import USUAL_PERMUTATIONS
 from ..core.scores import LEVELS
 
 
-class TestedPathway(NamedTuple):
+class PathwayEvidence(NamedTuple):
     """A pathway once it is tested.
 
     Attributes
@@ -95,7 +95,7 @@ class Method:
     levels: tuple[str, ...] = LEVELS
     max_groups: int | None = None
     min_group_size: int = 0
-    gene_columns: Callable[[TestedPathway], Mapping[str, NDArray[Any]]] | None = None
+    gene_columns: Callable[[PathwayEvidence], Mapping[str, NDArray[Any]]] | None = None
     columns: Mapping[str, Mapping[str, str]] = field(default_factory=dict, hash=False)
     network_at: Callable[[Mapping[str, Floats], float], Floats] | None = None
     takes_weights: bool = False

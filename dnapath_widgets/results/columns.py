@@ -9,7 +9,9 @@ from ..core.expression import SILENT
 from .changes import RULE
 from .contents import SIGNIFICANCE, Legend
 
-Kind: TypeAlias = Literal["phrase", "name", "word", "count", "number", "probability", "flag"]
+Kind: TypeAlias = Literal[
+    "phrase", "name", "label", "word", "count", "number", "probability", "flag"
+]
 
 
 @dataclass(frozen=True)
@@ -26,9 +28,9 @@ class Column:
         It may name the ``{group}`` of a numbered column, the ``{first}`` and ``{second}`` groups
         with their ``{ratio}`` or ``{step}``, the legend's ``{association}`` or ``{edge_score}``.
     kind
-        How its values are written, and what a file must hold.
+        How its values are written, and what a file must hold. A label is text or a number.
     stored
-        Every result file holds it.
+        A result file may hold it, and must unless it is `optional`.
     level
         It is shown only if the method tests this level.
     derive
@@ -40,6 +42,7 @@ class Column:
     meaning: str
     kind: Kind = "number"
     stored: bool = False
+    optional: bool = False
     level: str | None = None
     derive: Callable[[Any], Any] | None = None
 
@@ -150,9 +153,13 @@ COLUMNS: dict[str, list[Column]] = {
         *_EXPRESSION,
         _SILENT_IN,
     ],
-    "measured": [replace(_GENE[1], stored=True), *_STORED_EXPRESSION],
+    "measured": [
+        replace(_GENE[1], stored=True),
+        Column("platform", "", "The platform that measured it.", "name", True, optional=True),
+        *_STORED_EXPRESSION,
+    ],
     "edge_sets": [
-        Column("edge_set", "Set", "The name of the set of edges.", "name", stored=True),
+        Column("edge_set", "Set", "The name of the set of edges.", "label", stored=True),
         replace(_PATHWAY, stored=True),
         _count("n_edges", "Edges", "How many edges the set has."),
         *_tests("edge_set", "How much the set's edges differ between the groups."),

@@ -11,7 +11,7 @@ _INFERRED = {"count": "integer", "flag": "boolean"}
 _PLAIN = ("string", "floating", "integer", "boolean", "empty")
 _TABLES = ("pathways", "genes", "edges", "edge_sets", "skipped", "measured", "samples")
 # A method or a design may add columns of its own to these.
-_EXTENDED = ("genes", "edges", "measured", "samples")
+_EXTENDED = ("genes", "edges", "samples")
 
 
 class MisfitError(ValueError):
@@ -40,7 +40,8 @@ def _check_columns(contents: StoredResult) -> None:
         _require(table.columns.is_unique, f"{whose} repeats a column")
         for column in known.values():
             _require(
-                column.name in table or not column.stored, f"{whose} has no column '{column.name}'"
+                column.name in table or not column.stored or column.optional,
+                f"{whose} has no column '{column.name}'",
             )
         for heading, values in table.items():
             entry = known.get(heading)
@@ -52,12 +53,10 @@ def _check_columns(contents: StoredResult) -> None:
             )
     info = contents.pathway_info
     _require(list(info) == ["id", "url", "merged"], "its table of pathway_info has other columns")
-    _require(
-        _holds(info["id"], None)
-        and _holds(info["url"], None)
-        and all(isinstance(n, np.ndarray) and {*map(type, n)} <= {str} for n in info["merged"]),
-        "its table of pathway_info has wrong values",
-    )
+    lists = all(isinstance(n, np.ndarray) and {*map(type, n)} <= {str} for n in info["merged"])
+    for heading in info:
+        fits = lists if heading == "merged" else _holds(info[heading], None)
+        _require(fits, f"its table of pathway_info has wrong values in '{heading}'")
 
 
 def _check_labels(contents: StoredResult) -> None:
@@ -95,7 +94,7 @@ def _holds(values: pd.Series | pd.Index, kind: Kind | None) -> bool:
     """Tell if the values are of a kind. Without one, as in a method's own column, any will do."""
     if values.empty:
         return True
-    if kind is None:
+    if kind in (None, "label"):
         return infer_dtype(values) in _PLAIN
     if kind not in ("number", "probability"):
         inferred = infer_dtype(values, skipna=False)

@@ -64,15 +64,15 @@ NONE_IN_V1 = 2**63 - 4096
 
 def v2(limit, used=0, cache=0):
     stat = f"anon 1\nactive_file {cache // 2}\ninactive_file {cache // 2}\n"
-    return {"resources.max": limit, "resources.current": used, "resources.stat": stat}
+    return {"memory.max": limit, "memory.current": used, "memory.stat": stat}
 
 
 def v1(limit, used=0, cache=0, inherited=NONE_IN_V1):
     stat = f"total_inactive_file {cache}\nhierarchical_memory_limit {inherited}\n"
     return {
-        "resources.limit_in_bytes": limit,
-        "resources.usage_in_bytes": used,
-        "resources.stat": stat,
+        "memory.limit_in_bytes": limit,
+        "memory.usage_in_bytes": used,
+        "memory.stat": stat,
     }
 
 

@@ -10,6 +10,7 @@ import dnapath_widgets as dw
 from benchmarks import calibration, datasets
 from benchmarks.methods_calibration import KEYWORDS
 from dnapath_widgets.core.design import Design
+from dnapath_widgets.core.permutation import PathwayTest
 from dnapath_widgets.core.problem import Problem
 from dnapath_widgets.exports.tables import glossary
 from tests.methods.cases import METHODS, NETWORK, beside, rewired, run
@@ -152,9 +153,12 @@ def test_can_be_sent_to_another_process(method):
     plan = dw.plan(table, None, groupby=groups, method=method)
     draws = plan.permutations.draw(range(3))
     here, there = (
-        t.run(plan.values, draws) for t in (plan.test, pickle.loads(pickle.dumps(plan.test)))
+        PathwayTest(test, plan.values)
+        for test in (plan.test, pickle.loads(pickle.dumps(plan.test)))
     )
-    np.testing.assert_equal(here.tallies["edge"].counts, there.tallies["edge"].counts)
+    here.permute(draws)
+    there.permute(draws)
+    np.testing.assert_equal(here.nulls["edge"].exceedances, there.nulls["edge"].exceedances)
 
 
 def test_can_be_stopped(method):

@@ -11,7 +11,7 @@ from ...core.options import Option
 from ...core.precision_regression import group_networks
 from ...core.problem import Model, Problem
 from ...core.scores import to_square
-from ..record import Method, TestedPathway
+from ..record import Method, PathwayEvidence
 from .fit import EDGE_CUTOFF, Dingo
 
 _HUB_DEGREE = 5
@@ -39,7 +39,7 @@ def _build(problem: Problem, **options: Any) -> Model:
     return Model(dingo.estimate, dingo.describe, dingo.statistic)
 
 
-def _hubs(tested: TestedPathway) -> dict[str, np.ndarray]:
+def _hubs(tested: PathwayEvidence) -> dict[str, np.ndarray]:
     """The paper's degree ignores the pathway's size, so alone it finds hubs in most large ones."""
     degrees = np.count_nonzero(np.abs(to_square(tested.edges["score"])) > EDGE_CUTOFF, axis=1)
     return {"degree": degrees, "hub": (degrees >= _HUB_DEGREE) & tested.rewired_genes}

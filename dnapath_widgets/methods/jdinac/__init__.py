@@ -14,7 +14,7 @@ from ...core.problem import Description, Model, Problem
 from ...core.scores import to_square
 from ...core.standardising import standardise
 from ..cross_validation import N_FOLDS
-from ..record import Method, TestedPathway
+from ..record import Method, PathwayEvidence
 from .densities import log_density_ratios, separations
 from .regression import fit_lasso
 
@@ -94,7 +94,7 @@ def _describe(problem: Problem, pick: Picker, n_splits: int, networks: Floats) -
     )
 
 
-def _gene_weights(tested: TestedPathway) -> dict[str, np.ndarray]:
+def _gene_weights(tested: PathwayEvidence) -> dict[str, np.ndarray]:
     return {"weight": to_square(tested.edges["weight"]).sum(axis=1).astype(np.int64)}
 
 
