@@ -21,6 +21,7 @@ from .methods import METHODS as METHODS
 from .prepare.transforms import filter_zeros as filter_zeros
 from .prepare.transforms import first_components as first_components
 from .prepare.transforms import log_tpm as log_tpm
+from .results.background import Background as Background
 from .results.result import Result as Result
 from .results.result import load as load
 from .simulation.study import Simulation as Simulation

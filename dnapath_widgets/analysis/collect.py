@@ -1,41 +1,51 @@
 """Gathers a run's null distributions into the tables of a result."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from importlib.metadata import version
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ..core.design import Floats, Integers
 from ..core.expression import differential_expression
-from ..core.null import NullDistribution, benjamini_hochberg
+from ..core.measures import MEASURES
+from ..core.null import benjamini_hochberg
 from ..core.problem import Description
-from ..methods.record import PathwayEvidence
-from ..results.columns import registered
+from ..prepare.covariates import predictors_of
 from ..results.contents import SIGNIFICANCE, Legend, StoredResult, count_edges
 from ..results.result import Result
+from ..results.summaries import best_first
 from ..wording import counted, listed
+from .background import FEWEST_GENES, network_measure
+from .factors import factor_table
 from .plan import Plan
 from .runner import Run
-
-Table = Mapping[str, Any]
+from .standing_out import genes_against_all, pathways_against_sets, random_set_table
+from .within_pathways import edge_set_table, gene_and_edge_tables
 
 
 def collect(plan: Plan, run: Run) -> Result:
-    pathways = _pathway_table(plan, run)
+    pathways, found = _pathway_table(plan, run), run.surroundings
     names = list(pathways.index)
     descriptions = {name: run.descriptions[name] for name in names}
-    genes = _stacked(_gene_rows(plan, run, name) for name in names)
-    edges = _stacked(_edge_rows(plan, run, name) for name in names)
+    genes, edges = gene_and_edge_tables(plan, run, names)
     sizes, after = pathways["n_genes"].to_numpy(), pathways.columns.get_loc("padj") + 1
-    pathways.insert(after, "n_dc_edges", _count_rewired(edges, count_edges(sizes)))
-    pathways.insert(after, "n_dc_genes", _count_rewired(genes, sizes))
-    measured = _expression_table(plan.values, plan)
+    for name, table, blocks in (("edges", edges, count_edges(sizes)), ("genes", genes, sizes)):
+        pathways.insert(after, f"n_dc_{name}", _count_passing(table["padj"], blocks))
+    pathways["n_rewired_genes"] = _count_passing(genes["fdr"], sizes)
+    pathways["n_rewired_edges"] = _count_passing(edges["fdr"], count_edges(sizes))
+    measured, beyond = _expression_table(plan.values, plan.unadjusted, plan), {}
     measured.insert(0, "symbol", plan.symbols.to_numpy())
     if plan.platforms is not None:
         measured.insert(1, "platform", plan.platforms.to_numpy())
+    identifiers = pd.Index(list(plan.symbols.index), name="gene")
+    if found is not None:
+        beyond["all_genes"] = measured.join(genes_against_all(plan, found)).set_axis(identifiers)
+        beyond["factors"] = factor_table(plan, found.genes)
+        if found.sets is not None:
+            beyond["random_sets"] = random_set_table(found.sets)
+    in_pathways = np.unique(np.concatenate(list(plan.columns.values())))
     method, measure = plan.request.method, plan.request.measure
     return Result(
         StoredResult(
@@ -43,14 +53,19 @@ def collect(plan: Plan, run: Run) -> Result:
             pathway_info=plan.pathways.info.loc[pathways.index, ["id", "url", "merged"]],
             genes=genes,
             edges=edges,
-            edge_sets=_edge_set_table(plan, run),
+            edge_sets=edge_set_table(plan, run),
             skipped=plan.skipped,
-            measured=measured.set_axis(pd.Index(list(plan.symbols.index), name="gene")),
+            measured=measured.set_axis(identifiers).iloc[in_pathways],
             samples=plan.cohort.table().set_axis(pd.Index(list(plan.cohort.names), name="sample")),
-            expression=plan.values,
+            expression=plan.values[:, in_pathways],
             details={n: d.arrays for n, d in descriptions.items() if d.arrays},
             groups=plan.cohort.groups,
-            notes=(*plan.notes, *_test_notes(plan, run), *_remarks(descriptions)),
+            notes=(
+                *plan.notes,
+                *_test_notes(plan, run),
+                *_background_notes(plan, run),
+                *_remarks(descriptions),
+            ),
             parameters=plan.request.parameters,
             legend=Legend(
                 method=method.label,
@@ -64,6 +79,7 @@ def collect(plan: Plan, run: Run) -> Result:
                 columns=_explanations(plan),
             ),
             version=version("dnapath-widgets"),
+            **beyond,
         )
     )
 
@@ -88,73 +104,54 @@ def _pathway_table(plan: Plan, run: Run) -> pd.DataFrame:
             "padj": benjamini_hochberg(pvalues),
         }
     )
-    means = np.column_stack([plan.values[:, plan.columns[name]].mean(axis=1) for name in names])
-    table = tests.join(_expression_table(means, plan))
-    table["n_permutations"] = [null.n_permutations for null in nulls]
+    means = (
+        np.column_stack([values[:, plan.columns[name]].mean(axis=1) for name in names])
+        for values in (plan.values, plan.unadjusted)
+    )
+    table = tests.join(_expression_table(next(means), next(means), plan)).assign(
+        n_permutations=[null.n_total for null in nulls],
+        z=[null.z_scores()[0] for null in nulls],
+        excess=[null.excess()[0] for null in nulls],
+        coverage=[min(1, len(plan.members[name]) / len(plan.pathways[name])) for name in names],
+    )
     table.index = pd.Index(names, name="pathway")
-    return table.iloc[np.lexsort([-table["score"], table["pvalue"]])]
+    table = table.iloc[np.lexsort([-table["z"], table["pvalue"]])]
+    if run.surroundings is None or run.surroundings.sets is None:
+        return table
+    return best_first(pathways_against_sets(table, run.surroundings.sets))
 
 
-def _count_rewired(rows: pd.DataFrame, block_sizes: Integers) -> Integers:
-    rewired = rows["padj"].to_numpy() <= SIGNIFICANCE
-    return np.add.reduceat(rewired, block_sizes.cumsum() - block_sizes, dtype=np.int64)
+def _count_passing(adjusted: pd.Series, block_sizes: Integers) -> Integers:
+    passing = adjusted.to_numpy() <= SIGNIFICANCE
+    return np.add.reduceat(passing, block_sizes.cumsum() - block_sizes, dtype=np.int64)
 
 
-def _expression_table(values: Floats, plan: Plan) -> pd.DataFrame:
-    design = plan.cohort.design
-    table = {f"mean{number}": row for number, row in enumerate(design.shares @ values, 1)}
-    table["log2fc"], table["de_pvalue"] = differential_expression(values, design, plan.covariates)
+def _expression_table(shown: Floats, unadjusted: Floats, plan: Plan) -> pd.DataFrame:
+    design, covariates = plan.cohort.design, predictors_of(plan.cohort.covariates)
+    table = {f"mean{number}": row for number, row in enumerate(design.shares @ shown, 1)}
+    table["log2fc"], table["de_pvalue"] = differential_expression(unadjusted, design, covariates)
     return pd.DataFrame(table)
 
 
-def _test_columns(null: NullDistribution | None, size: int, tested: str = "score") -> Table:
-    if null is None:
-        return dict.fromkeys((tested, "pvalue", "padj"), np.full(size, np.nan))
-    return {tested: null.observed, "pvalue": null.pvalues(), "padj": null.step_down()}
-
-
-def _gene_rows(plan: Plan, run: Run, name: str) -> Table:
-    genes = np.array(plan.members[name], dtype=object)
-    tests = _test_columns(run.nulls[name].get("gene"), len(genes))
-    rows = {"pathway": np.full(len(genes), name, dtype=object), "gene": genes, **tests}
-    rows |= run.descriptions[name].gene_columns
-    if conclude := plan.request.method.gene_columns:
-        values, edges = plan.values[:, plan.columns[name]], _edge_rows(plan, run, name)
-        rewired = (table["padj"] <= SIGNIFICANCE for table in (edges, tests))
-        rows |= conclude(PathwayEvidence(values, plan.cohort.design, edges, *rewired))
-    return rows
-
-
-def _edge_rows(plan: Plan, run: Run, name: str) -> Table:
-    description, tested = run.descriptions[name], plan.request.method.tested_column
-    rows = {
-        **{f"assoc{number}": network for number, network in enumerate(description.networks, 1)},
-        **_test_columns(run.nulls[name].get("edge"), description.networks.shape[1], tested),
-        **description.edge_columns,
-    }
-    known = (column.name for column, _ in registered("edges", plan.cohort.groups))
-    return {key: rows[key] for key in known if key in rows} | rows
-
-
-def _edge_set_table(plan: Plan, run: Run) -> pd.DataFrame:
-    blocks = [
-        {
-            "edge_set": np.array(list(sets), dtype=object),
-            "pathway": np.full(len(sets), name, dtype=object),
-            "n_edges": [len(edges) for edges in sets.values()],
-            **_test_columns(run.nulls[name].get("edge_set"), len(sets)),
-        }
-        for name, sets in plan.edge_sets.items()
+def _background_notes(plan: Plan, run: Run) -> list[str]:
+    if not plan.request.background:
+        return []
+    n_genes, sets = plan.values.shape[1], run.surroundings and run.surroundings.sets
+    if not sets:
+        return [
+            f"There are too few genes for a background of random gene sets: it takes {FEWEST_GENES}, "
+            f"and twice as many as a pathway has, but {n_genes:,} vary."
+        ]
+    notes = [
+        f"Compared the pathways with {len(sets.sizes) - len(sets.names):,} random sets of the "
+        f"{n_genes:,} genes that vary, allowing for their size and expression."
     ]
-    if not blocks:
-        return pd.DataFrame(columns=["edge_set", "pathway", "n_edges", "score", "pvalue", "padj"])
-    return _stacked(blocks).sort_values(["pvalue", "edge_set", "pathway"], ignore_index=True)
-
-
-def _stacked(blocks: Iterable[Table]) -> pd.DataFrame:
-    blocks = list(blocks)
-    columns = {key: np.concatenate([block[key] for block in blocks]) for key in blocks[0]}
-    return pd.DataFrame(columns, copy=False)
+    measure = MEASURES[network_measure(plan.request)]
+    if measure is not plan.request.measure:
+        notes.append(f"In that comparison, {measure.label} stood in for the run's own networks.")
+    if large := [name for name in plan.members if len(plan.members[name]) > sets.sizes[-1]]:
+        notes.append(f"There is no background for {listed(large)}, with over half of the genes.")
+    return notes
 
 
 def _test_notes(plan: Plan, run: Run) -> list[str]:
@@ -171,7 +168,7 @@ def _test_notes(plan: Plan, run: Run) -> list[str]:
         notes.append(f"Took all {splits} of the samples{within}; {smallest}.")
     else:
         notes.append(f"Drew {counted(permutations.count, 'permutation')}{within}; {smallest}.")
-    counts = [nulls["pathway"].n_permutations for nulls in run.nulls.values()]
+    counts = [nulls["pathway"].n_total for nulls in run.nulls.values()]
     if n_extended := sum(count > permutations.count for count in counts):
         notes.append(
             f"Kept permuting {counted(n_extended, 'pathway')} whose score no permutation had "

@@ -35,7 +35,9 @@ def compare(
     n_permutations: int | None = None,
     max_permutations: int | None = None,
     align: str | bool = Request.align,
+    background: bool = Request.background,
     covariates: Columns | None = None,
+    adjust_for: int | str | Iterable[Any] | Mapping[str, Iterable[Any]] | None = None,
     paired_by: Column | None = None,
     strata: Column | None = None,
     edge_sets: EdgeSets | None = None,
@@ -88,8 +90,14 @@ def compare(
     align
         Keep group differences in mean, spread and shrinkage from passing for rewiring.
         ``False`` is the procedure of the R packages.
+    background
+        Ask which pathways stand out from random gene sets, test every measured gene against all
+        others, and find the factors behind a broad difference. ``False`` runs the papers' test alone.
     covariates
         Columns to regress out, such as batch or age.
+    adjust_for
+        What else to regress out: a number of leading principal components, or the score of a gene
+        set. That is the name of one of the pathways, a list of genes, or named lists of genes.
     paired_by
         The column of subjects, each with one sample in every group.
     strata

@@ -17,6 +17,7 @@ from ..genesets.pathways import Pathways, as_pathways
 from ..prepare.covariates import fit_covariates
 from ..results.resolution import ranking_note, smallest_pvalue
 from ..wording import counted, listed
+from .adjusting import broad_covariates
 from .annotations import Columns
 from .cohort import Cohort
 from .forecast import forecast
@@ -50,11 +51,14 @@ class Plan:
     notes
         What was done to the input.
     values, symbols
-        The tested genes' values by sample and gene, and their symbols by identifier.
+        The genes' values by sample and gene, and their symbols by identifier. With a background
+        these are all genes that vary, and otherwise the pathways' genes.
+    unadjusted
+        `values` before anything is regressed out.
+    annotations
+        All columns that describe the compared samples.
     permuted
         The rows that the test permutes: `values`, or with covariates their rotated residuals.
-    covariates
-        The covariates as predictors, if there are any.
     columns
         Each pathway's columns of `values` and `permuted`.
     edge_sets
@@ -73,7 +77,8 @@ class Plan:
     values: Floats
     symbols: pd.Series
     permuted: Floats
-    covariates: Floats | None
+    unadjusted: Floats
+    annotations: pd.DataFrame
     columns: dict[str, Integers]
     edge_sets: dict[str, dict[str, Integers]]
     platforms: pd.Series | None = None
@@ -162,7 +167,9 @@ def plan_request(
     aligned = bool(request.align)
     # The pathway's score orders the table, even for a method that does not test it.
     levels = tuple(dict.fromkeys(("pathway", *request.method.levels)))
-    adjusting = fit_covariates(cohort.covariates, design, cohort.groups, values, aligned=aligned)
+    broad, adjust_for = broad_covariates(study, gene_sets, request)
+    covariates = pd.concat([cohort.covariates, broad], axis=1)
+    adjusting = fit_covariates(covariates, design, cohort.groups, values, aligned=aligned)
     if adjusting:
         design = adjusting.adjustment.design
         request.check_design(design, cohort.groups, " once the covariates are regressed out")
@@ -184,17 +191,18 @@ def plan_request(
         notes=study.notes,
     )
 
-    tested = sorted(set().union(*selection.members.values()))
+    in_pathways = sorted(set().union(*selection.members.values()))
+    tested = sorted(genes[varies]) if request.background else in_pathways
     position = {gene: column for column, gene in enumerate(tested)}
     symbols = matches.symbols.loc[tested]
-    shown = permuted = np.asfortranarray(matrix[:, genes.get_indexer(tested)])
+    shown = permuted = unadjusted = np.asfortranarray(matrix[:, genes.get_indexer(tested)])
     if adjusting:
         shown = np.asfortranarray(adjusting.remove(shown))
         permuted = np.asfortranarray(adjusting.adjustment.apply(shown))
     named_edges = {name: _plain(edges) for name, edges in (request.edge_sets or {}).items()}
     inputs: dict[str, Any] = {"edge_sets": named_edges or None, "mapping": matches.mapping or None}
     prepared = Plan(
-        replace(request, **cohort.parameters, **inputs),
+        replace(request, **cohort.parameters, **inputs, adjust_for=adjust_for),
         cohort,
         PermutationTest(request.build, design, aligned, request.norm, request.seed, levels),
         gene_sets,
@@ -212,12 +220,13 @@ def plan_request(
         values=shown,
         symbols=symbols,
         permuted=permuted,
-        covariates=adjusting.predictors if adjusting else None,
+        unadjusted=unadjusted,
+        annotations=study.annotations,
         columns={
             name: np.array([position[gene] for gene in members])
             for name, members in selection.members.items()
         },
-        edge_sets=locate_edge_sets(named_edges, selection.members, symbols),
+        edge_sets=locate_edge_sets(named_edges, selection.members, symbols[in_pathways]),
     )
     if prepared.permutations.count == 0:
         raise InputError(

@@ -220,6 +220,8 @@ def plan_platforms(
     """Check and prepare `compare_platforms`."""
     datasets, scales = _unpacked(platforms, scale)
     limits = {"min_genes": _LEAST_FEATURES, "max_genes": LARGEST_NETWORK, "min_coverage": 0}
+    if keywords.setdefault("background", False):
+        raise InputError("Platforms are compared whole, and so have no background. Leave it out.")
     request = Request.from_keywords(method=method, **limits | keywords)
     data, roles = _stack_compared(datasets, scales, request)
     owners = data.var["platform"]

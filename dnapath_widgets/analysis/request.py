@@ -20,7 +20,7 @@ from ..wording import listed
 DEFAULT_METHOD = "dnapath"
 DEFAULT_MEASURE = "pcor"
 ROLES = ("groupby", "covariates", "paired_by", "strata")
-_INPUTS = ("groups", *ROLES, "edge_sets", "mapping")
+_INPUTS = ("groups", *ROLES, "adjust_for", "edge_sets", "mapping")
 N_JOBS = Option("n_jobs", int, None, "Threads to use; all usable cores by default.", minimum=1)
 
 
@@ -51,6 +51,7 @@ class Request:
     covariates: Any = None
     paired_by: Any = None
     strata: Any = None
+    adjust_for: Any = None
     method: Method
     measure: Measure | None
     options: Mapping[str, Any]
@@ -79,6 +80,9 @@ class Request:
         "auto",
         "Keeps differences in expression from passing for rewiring; false is the R packages' way.",
         choices=("auto", True, False),
+    )
+    background: bool = _option(
+        bool, True, "Compare the pathways with random gene sets, and test every measured gene."
     )
     scale: str = _option(
         str,

@@ -44,7 +44,7 @@ def affordable_threads(pathway_sizes: Iterable[int], n_groups: int) -> int:
     n_arrays = 4 * n_groups + comb(n_groups, 2) + 8  # As measured for partial correlations.
     per_thread = _BYTES_PER_EDGE * n_arrays * comb(sizes[-1], 2)
     # The other pathways' counts and tables are kept until the end.
-    kept = 8 * (2 * n_groups + 8) * sum(comb(size, 2) for size in sizes[:-1])
+    kept = 8 * (2 * n_groups + 24) * sum(comb(size, 2) for size in sizes[:-1])
     # The machine can swap others out, but a process that passes a container's limit is killed.
     # The tenth lets small runs through where a limit is stated and not enforced.
     rooms = [max(limit - used, limit // 10) for limit, used in _limits()]

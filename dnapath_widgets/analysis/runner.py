@@ -13,6 +13,7 @@ from ..core.permutation import PathwayTest, PermutationTest
 from ..core.problem import Description
 from ..core.resampling import BLOCK, USUAL_PERMUTATIONS, Permutations, blocks
 from ..results.contents import SIGNIFICANCE
+from .background import Surroundings, cost_of_background, draw_random_sets, survey
 from .plan import Plan
 from .progress import Hook, Meter
 from .workers import Share, Workers, cost_of, start_workers
@@ -29,6 +30,7 @@ class Run:
 
     nulls: dict[str, dict[str, NullDistribution]] = field(default_factory=dict)
     descriptions: dict[str, Description] = field(default_factory=dict)
+    surroundings: Surroundings | None = None
 
 
 def run_plan(plan: Plan, hook: Hook, n_jobs: int | None, executor: Executor | None) -> Run:
@@ -36,10 +38,12 @@ def run_plan(plan: Plan, hook: Hook, n_jobs: int | None, executor: Executor | No
     limit = plan.request.max_permutations or round(len(sizes) / _FOLLOW_UP_GOAL) - 1
     limit = min(limit, plan.permutations.n_splits - 1)
     share_of_bar = 1 + _FOLLOW_UP_SHARE_OF_BAR * (limit > count)
-    meter = Meter(int(share_of_bar * count * sum(map(cost_of, sizes))), hook)
+    random_sets = draw_random_sets(plan)
+    cost = int(share_of_bar * count * sum(map(cost_of, sizes)))
+    meter = Meter(cost + cost_of_background(plan, random_sets), hook)
     meter.report()
     with start_workers(sizes, plan.test.design.n_groups, meter, n_jobs, executor) as workers:
-        run = _test_all(plan, workers)
+        run = replace(_test_all(plan, workers), surroundings=survey(plan, random_sets, workers))
         if "pathway" in plan.request.method.levels:
             nulls = {name: run.nulls[name]["pathway"] for name in plan.members}
             _follow_up(plan, workers, nulls, limit)
@@ -97,7 +101,7 @@ def _follow_up(
         for share, end in workers.map(work, plan.permuted, columns, range(done, stop), grain):
             ends[share.name] = min(ends[share.name], stop if end is None else end)
         for name, end in ends.items():
-            nulls[name].n_permutations = end
+            nulls[name].n_further = end - plan.permutations.count
         pending, done = [name for name in pending if ends[name] == stop], stop
 
 
@@ -109,7 +113,7 @@ def _permutations_needed(
         return limit
     goal = _FOLLOW_UP_GOAL if plan.permutations.count >= USUAL_PERMUTATIONS else SIGNIFICANCE
     others = [nulls[name].pvalues()[0] for name in nulls.keys() - pending]
-    for block in blocks(range(nulls[pending[0]].n_permutations, limit), doubling=True):
+    for block in blocks(range(nulls[pending[0]].n_total, limit), doubling=True):
         pvalues = np.append(np.full(len(pending), 1 / (block.start + 1)), others)
         if benjamini_hochberg(pvalues)[0] <= goal:
             return block.start

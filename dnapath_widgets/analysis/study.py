@@ -28,6 +28,7 @@ class Study:
 
     cohort: Cohort
     values: pd.DataFrame
+    annotations: pd.DataFrame
     symbols: pd.Series | None
     notes: tuple[str, ...]
 
@@ -65,7 +66,7 @@ def prepare_study(data: "AnnData | pd.DataFrame", request: Request) -> Study:
     notes += [*cohort.notes, *cohort.design_notes(), *value_notes]
     if not request.independent:
         notes += check_copies(cohort, values)
-    return Study(cohort, values, dataset.symbols, tuple(notes))
+    return Study(cohort, values, dataset.samples.loc[cohort.names], dataset.symbols, tuple(notes))
 
 
 def settle_roles(

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 from math import ceil
-from typing import TypeAlias, TypeVar
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
@@ -62,24 +62,43 @@ class Workers:
         `columns` holds each pathway's columns of `values`. A share's length is a multiple of
         `grain`.
         """
-        task = partial(_run_here, self.meter.add) if self._shares_memory else _run_elsewhere
+        here = self._shares_memory
+        task = partial(_run_shares, self.meter.add if here else _never_stopped, work)
         waiting = self._bundles(values, columns, span, grain)
         running: dict[Future[list[Answer]], tuple[list[Share], int]] = {}
         try:
             while True:
                 # Only a few tasks exist at a time, as each holds a copy of its values.
                 for shares, cost in islice(waiting, 2 * self.count - len(running)):
-                    running[self.executor.submit(task, work, shares)] = shares, cost
+                    running[self._submit(task, shares)] = shares, cost
                 if not running:
                     return
                 for future in wait(running, REPORT_SECONDS, FIRST_COMPLETED).done:
                     shares, cost = running.pop(future)
                     yield from zip(shares, future.result(), strict=True)
-                    self.meter.add(0 if self._shares_memory else cost)
+                    self.meter.add(0 if here else cost)
                 self.meter.report_if_due()
         finally:
             for future in running:
                 future.cancel()
+
+    def run_each(self, *tasks: Callable[[Callable[[], None]], Any]) -> list[Any]:
+        """Run functions side by side. Each is given another that raises if the run was stopped."""
+        checkpoint = partial(self.meter.add, 0) if self._shares_memory else _never_stopped
+        futures = [self._submit(task, checkpoint) for task in tasks]
+        try:
+            while wait(futures, REPORT_SECONDS).not_done:
+                self.meter.report_if_due()
+            return [future.result() for future in futures]
+        finally:
+            for future in futures:
+                future.cancel()
+
+    def _submit(self, task: Callable[[Any], Answer], argument: Any) -> Future[Answer]:
+        """This process's BLAS is held to one thread already."""
+        if self._shares_memory:
+            return self.executor.submit(task, argument)
+        return self.executor.submit(_with_one_thread, task, argument)
 
     @property
     def _shares_memory(self) -> bool:
@@ -108,7 +127,7 @@ class Workers:
             yield shares, bundled
 
 
-def _run_here(
+def _run_shares(
     add_work: Callable[[int], None], work: Work[Answer], shares: list[Share]
 ) -> list[Answer]:
     def run(share: Share) -> Answer:
@@ -118,9 +137,13 @@ def _run_here(
     return [run(share) for share in shares]
 
 
-def _run_elsewhere(work: Work[Answer], shares: list[Share]) -> list[Answer]:
+def _never_stopped(*_: object) -> None:
+    """Another process cannot be told to stop."""
+
+
+def _with_one_thread(function: Callable[..., Answer], *arguments: Any) -> Answer:
     with single_threaded_blas():
-        return _run_here(lambda _: None, work, shares)
+        return function(*arguments)
 
 
 @contextmanager

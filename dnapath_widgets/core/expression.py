@@ -23,7 +23,7 @@ def differential_expression(
 
     means, variances = design.moments(values)
     with np.errstate(divide="ignore", invalid="ignore"):
-        if covariates is None and not design.strata.any():
+        if (covariates is None or covariates.size == 0) and not design.strata.any():
             ratios, freedom = _welch(means, variances, design.sizes[:, np.newaxis])
         else:
             means, ratios, freedom = _linear_model(values, design, covariates, means)

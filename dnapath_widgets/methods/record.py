@@ -24,7 +24,7 @@ class PathwayEvidence(NamedTuple):
     edges
         The columns of its table of edges, the method's own included.
     rewired_edges, rewired_genes
-        Whether each passed the step-down test.
+        Whether each has a run-wide ``fdr`` of 0.05 or less.
     """
 
     values: Floats

@@ -6,9 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from ..core.measures import MEASURES
 from ..errors import InputError
-from ..methods import METHODS
 from ..results.result import Result
 from .detail import Pair, PathwayView, check_edge, pathway_detail, records
 from .graph import edge_findings
@@ -66,9 +64,7 @@ def edge(
 
 
 def can_adjust(result: Result) -> bool:
-    parameters = result.parameters
-    record = MEASURES.get(parameters.get("measure", "")) or METHODS.get(parameters["method"])
-    return record is not None and record.conditional
+    return result.blocks.is_conditional
 
 
 def edge_spec(detail: PathwayView, genes: Pair, adjusted: bool) -> Spec:

@@ -48,7 +48,7 @@ class Covariates:
 
     @cached_property
     def predictors(self) -> Floats:
-        return _predictors(self.table)
+        return predictors_of(self.table)
 
     @cached_property
     def overlap(self) -> float:
@@ -116,7 +116,7 @@ def fit_covariates(
         return None
     _refuse_stand_ins(table, design)
     some = values.columns.argsort()[:: values.shape[1] // _GENES_LOOKED_AT + 1]
-    predictors, genes = _predictors(table), values.to_numpy()[:, some]
+    predictors, genes = predictors_of(table), values.to_numpy()[:, some]
     adjustment = Adjustment(design, predictors, genes)
     if stratified:
         both = Adjustment(design, predictors, genes, with_strata=True)
@@ -154,8 +154,10 @@ def _sizes(adjustment: Adjustment) -> Floats:
     return adjustment.design.membership.sum(axis=1)
 
 
-def _predictors(table: pd.DataFrame) -> Floats:
-    return np.hstack([np.empty((len(table), 0)), *(_encode(c) for _, c in table.items())])
+def predictors_of(table: pd.DataFrame) -> Floats:
+    """Encode the columns that vary."""
+    encoded = (_encode(column) for _, column in table.items() if column.nunique() > 1)
+    return np.hstack([np.empty((len(table), 0)), *encoded])
 
 
 def is_categorical(column: pd.Series) -> bool:

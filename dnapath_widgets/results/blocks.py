@@ -12,11 +12,12 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from ..core.design import Floats, Integers
+from ..core.design import TIE, Floats, Integers
 from ..core.expression import silent_genes
+from ..core.scores import to_condensed
 from .changes import CHANGES, classify_changes
 from .columns import derived
-from .contents import StoredResult, count_edges, known_pathway
+from .contents import SIGNIFICANCE, StoredResult, count_edges, known_pathway
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
@@ -29,8 +30,15 @@ def take(columns: Columns, rows: slice | NDArray[Any]) -> Columns:
     return {name: values[rows] for name, values in columns.items()}
 
 
-def strongest_first(padj: Floats, scores: Floats) -> Integers:
-    return np.lexsort([-np.abs(scores), padj])
+def strongest_first(rows: Any, blocks: Integers | None = None) -> Integers:
+    """Order genes or edges, within any `blocks`: the rewired ones, and then by their test."""
+    keys = [-np.abs(rows["score"]), rows["padj"], ~rewired(rows)]
+    return np.lexsort(keys if blocks is None else [*keys, blocks])
+
+
+def rewired(rows: Any) -> NDArray[np.bool_]:
+    """Mark genes or edges by their run-wide ``fdr`` or, in a result of format 1, by ``padj``."""
+    return np.asarray(rows["fdr" if "fdr" in rows else "padj"] <= SIGNIFICANCE)
 
 
 class Blocks:
@@ -42,7 +50,9 @@ class Blocks:
         self._numbers = {name: number for number, name in enumerate(contents.pathways.index)}
         self._gene_starts = np.append(0, self._sizes.cumsum())
         self._edge_starts = np.append(0, count_edges(self._sizes).cumsum())
-        self._group_sizes = contents.membership.sum(axis=1)
+        self.is_conditional = contents.is_conditional
+        self._membership = contents.membership
+        self._group_sizes = self._membership.sum(axis=1)
         self._identifiers = contents.measured.index.to_numpy()
         self._members = contents.measured.index.get_indexer(contents.genes["gene"])
 
@@ -87,7 +97,7 @@ class Blocks:
     def genes(self, pathway: str) -> Columns:
         """Return a pathway's genes, strongest first. ``gene`` holds rows of ``measured``."""
         block = take(self._genes, self._rows(pathway, self._gene_starts))
-        return take(block, strongest_first(block["padj"], block["score"]))
+        return take(block, strongest_first(block))
 
     def networks(self, pathway: str) -> Floats:
         """Return a pathway's condensed associations, with a row for each group."""
@@ -113,8 +123,9 @@ class Blocks:
             "gene2": second,
             **take(self._edges, self._rows(pathway, self._edge_starts)),
             "change": classify_changes(before, after, n_samples, silent),
+            **self._plain_correlations(members),
         }
-        return take(block, strongest_first(block["padj"], block["score"]))
+        return take(block, strongest_first(block))
 
     def edge_table(self, edges: Columns) -> pd.DataFrame:
         """Make a table of `edges`, with names in place of positions."""
@@ -133,7 +144,7 @@ class Blocks:
     def gene_table(self) -> pd.DataFrame:
         """Return all pathways' `genes` in one table."""
         genes, numbers = self._genes, np.arange(len(self._sizes)).repeat(self._sizes)
-        genes = take(genes, np.lexsort([-np.abs(genes["score"]), genes["padj"], numbers]))
+        genes = take(genes, strongest_first(genes, numbers))
         genes["gene"] = self._contents.measured.index.take(genes["gene"])
         return pd.DataFrame({"pathway": self._contents.pathways.index.take(numbers), **genes})
 
@@ -148,6 +159,18 @@ class Blocks:
     def _edges(self) -> Columns:
         edges = as_columns(self._contents.edges)
         return edges | derived("edges", edges)
+
+    def _plain_correlations(self, members: Integers) -> Columns:
+        """Return them where the networks hold associations given the other genes."""
+        if not self.is_conditional:
+            return {}
+        values, columns = self._contents.expression[:, members], {}
+        for number, weights in enumerate(self._membership, 1):
+            rows = np.sqrt(weights[:, np.newaxis]) * (values - np.average(values, 0, weights))
+            lengths = np.linalg.norm(rows, axis=0)
+            rows /= np.where(lengths > TIE * np.abs(values).max(axis=0), lengths, np.inf)
+            columns[f"cor{number}"] = to_condensed(rows.T @ rows)
+        return columns
 
     def _rows(self, pathway: str, starts: Integers) -> slice:
         number = self._numbers[known_pathway(self._contents, pathway)]

@@ -67,6 +67,60 @@ def _count(name: str, label: str, meaning: str, level: str | None = None) -> Col
     return Column(name, label, meaning, "count", stored=True, level=level)
 
 
+def _new(
+    name: str, label: str, meaning: str, kind: Kind = "number", level: str | None = None
+) -> Column:
+    """Describe a stored column that a file of format 1, or a run without a background, lacks."""
+    return Column(name, label, meaning, kind, stored=True, optional=True, level=level)
+
+
+def _fdr(level: str) -> Column:
+    meaning = f"The false discovery rate, corrected for every {level} of every tested pathway."
+    return _new("fdr", "FDR", meaning, "probability", level)
+
+
+def _specific(peers: str, adjusted: str) -> list[Column]:
+    return [
+        _new("specific_z", "Specific z", f"How far it is ahead of {peers}, as a normal score."),
+        _new(
+            "specific_pvalue",
+            "",
+            f"The p-value of being more rewired than {peers}. It is no lower than a pvalue above "
+            f"{SIGNIFICANCE}, as what is not rewired cannot stand out.",
+            "probability",
+        ),
+        _new(
+            "specific_padj",
+            "Specific FDR",
+            f"The false discovery rate of standing out from {peers}. It is no lower than {adjusted}.",
+            "probability",
+        ),
+    ]
+
+
+_Z = _new("z", "", "The score's distance from its mean under permutation, in standard deviations.")
+_EXCESS = _new(
+    "excess", "Excess", "The squared score as a multiple of its mean under permutation: 1 is noise."
+)
+_AGAINST_ALL = [
+    _new("z", "z", "How much its correlations with all other genes change, against permutations."),
+    replace(_EXCESS, label=""),
+    _new("pvalue", "", "The p-value of that change, not adjusted.", "probability"),
+    _new("fdr", "FDR", "Its false discovery rate, across all measured genes.", "probability"),
+    *_specific("genes of like expression and connectivity", "fdr"),
+    _new(
+        "gained_partners",
+        "Gains",
+        "Whose correlation with it grows most from {first} to {second}. It is no test.",
+        "phrase",
+    ),
+    _new(
+        "lost_partners",
+        "Loses",
+        "Whose correlation with it shrinks most from {first} to {second}. It is no test.",
+        "phrase",
+    ),
+]
 _PATHWAY = Column("pathway", "Pathway", "The pathway's name.", "phrase")
 _GENE = [
     Column("gene", "", "The gene's identifier in the data.", "name"),
@@ -82,14 +136,20 @@ _STORED_EXPRESSION = [replace(column, label="", stored=True) for column in _EXPR
 _SILENT_IN = Column(
     "silent_in", "Silent in", f"The groups in which the gene is silent: {SILENT}.", "word"
 )
-_PASSING = f"with an adjusted p-value of {SIGNIFICANCE} or less"
+_PASSING = f"with an adjusted p-value of {SIGNIFICANCE} or less within the pathway"
+_MARKED = f"with a false discovery rate of {SIGNIFICANCE} or less over the whole run"
 
 COLUMNS: dict[str, list[Column]] = {
     "pathways": [
         _PATHWAY,
         _count("n_genes", "Genes", "How many of its genes were measured and tested."),
-        _count("n_dc_genes", "Rewired", f"Its genes {_PASSING}.", "gene"),
-        _count("n_dc_edges", "Sig. edges", f"Its edges {_PASSING}.", "edge"),
+        _new(
+            "coverage", "", "The share of its genes that were measured and tested.", "probability"
+        ),
+        _new("n_rewired_genes", "Rewired", f"Its genes {_MARKED}.", "count", "gene"),
+        _new("n_rewired_edges", "Edges", f"Its edges {_MARKED}.", "count", "edge"),
+        _count("n_dc_genes", "Rewired within", f"Its genes {_PASSING}.", "gene"),
+        _count("n_dc_edges", "Edges within", f"Its edges {_PASSING}.", "edge"),
         Column(
             "n_silent_genes",
             "Silent",
@@ -102,6 +162,16 @@ COLUMNS: dict[str, list[Column]] = {
             "How much the groups' networks differ, over all of the pathway's edges.",
             ("FDR", "The false discovery rate: Benjamini-Hochberg, across all tested pathways."),
         ),
+        _Z,
+        _EXCESS,
+        *_specific("random gene sets of its size and expression", "padj"),
+        _new(
+            "specific_view",
+            "Seen in",
+            "What sets it apart most: its network, its plain correlations, or its genes' "
+            "correlations with all other genes.",
+            "word",
+        ),
         *_STORED_EXPRESSION,
         _count("n_permutations", "", "The permutations behind its p-value."),
         Column("id", "", "The pathway's identifier in its database.", "name"),
@@ -113,6 +183,7 @@ COLUMNS: dict[str, list[Column]] = {
         replace(_GENE[0], stored=True),
         *_GENE[1:],
         *_tests("gene", "How much the gene's edges differ between the groups."),
+        _fdr("gene"),
         *_EXPRESSION,
         _SILENT_IN,
     ],
@@ -129,17 +200,27 @@ COLUMNS: dict[str, list[Column]] = {
         Column("before", "{first}", "The {association} in {first}."),
         Column("after", "{second}", "The {association} in {second}."),
         *_tests("edge", "{edge_score}"),
+        _fdr("edge"),
+        Column("cor", "r in {group}", "The plain Pearson correlation in {group}."),
         Column("change", "Change", f"What happens {{step}}. {RULE}", "word"),
     ],
     "gene_summary": [
         *_GENE,
+        *(replace(column, stored=False) for column in _AGAINST_ALL),
         Column("n_pathways", "Pathways", "The tested pathways that hold the gene.", "count"),
+        Column(
+            "n_rewired_pathways",
+            "Rewired in",
+            f"The pathways in which it is rewired, {_MARKED}.",
+            "count",
+            level="gene",
+        ),
         Column("mean_score", "Score", "The mean of the gene's scores in its pathways."),
         Column("max_score", "", "The largest of the gene's scores in its pathways."),
         Column(
             "n_dc_pathways",
-            "Rewired in",
-            f"The pathways in which it has an adjusted p-value of {SIGNIFICANCE} or less.",
+            "Rewired within",
+            f"The pathways in which it is rewired, {_PASSING}.",
             "count",
             level="gene",
         ),
@@ -157,6 +238,36 @@ COLUMNS: dict[str, list[Column]] = {
         replace(_GENE[1], stored=True),
         Column("platform", "", "The platform that measured it.", "name", True, optional=True),
         *_STORED_EXPRESSION,
+    ],
+    "all_genes": [
+        replace(_GENE[1], stored=True),
+        *_STORED_EXPRESSION,
+        *(replace(c, optional=c.name.startswith("specific")) for c in _AGAINST_ALL),
+    ],
+    "random_sets": [
+        _count("n_genes", "Genes", "How many genes the random set has."),
+        *_tests("set", "How much the groups' networks differ, over all of the set's edges.")[:2],
+        replace(_Z, optional=False),
+        replace(_EXCESS, optional=False),
+        Column("weight", "", "Gives the sets the pathways' spread of sizes.", stored=True),
+    ],
+    "factors": [
+        Column("factor", "Factor", "Its number, from the strongest down.", "count"),
+        Column(
+            "share", "Share", "Its share of the squared change in all correlations.", stored=True
+        ),
+        Column("stronger_in", "Stronger in", "The group in which it varies most.", "name", True),
+        Column("genes", "Genes", "The genes that follow it most closely.", "phrase", True),
+        Column(
+            "pathways", "Pathways", "Tested pathways that are rich in its genes.", "phrase", True
+        ),
+        Column(
+            "follows",
+            "Follows",
+            "The samples' columns that explain it within the groups, with the share explained.",
+            "phrase",
+            True,
+        ),
     ],
     "edge_sets": [
         Column("edge_set", "Set", "The name of the set of edges.", "label", stored=True),

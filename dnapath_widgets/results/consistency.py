@@ -10,6 +10,7 @@ from .contents import StoredResult, count_edges
 _INFERRED = {"count": "integer", "flag": "boolean"}
 _PLAIN = ("string", "floating", "integer", "boolean", "empty")
 _TABLES = ("pathways", "genes", "edges", "edge_sets", "skipped", "measured", "samples")
+_OF_A_BACKGROUND = ("all_genes", "random_sets", "factors")
 # A method or a design may add columns of its own to these.
 _EXTENDED = ("genes", "edges", "samples")
 
@@ -34,7 +35,8 @@ def check_consistency(contents: StoredResult) -> None:
 
 
 def _check_columns(contents: StoredResult) -> None:
-    for name in _TABLES:
+    of_background = [name for name in _OF_A_BACKGROUND if len(getattr(contents, name).columns)]
+    for name in (*_TABLES, *of_background):
         table, whose = getattr(contents, name), f"its table of {name}"
         known = {column.name: column for column, _ in registered(name, contents.groups)}
         _require(table.columns.is_unique, f"{whose} repeats a column")
@@ -61,6 +63,8 @@ def _check_columns(contents: StoredResult) -> None:
 
 def _check_labels(contents: StoredResult) -> None:
     labels = {"pathways": "pathway", "skipped": "pathway", "measured": "gene", "samples": "sample"}
+    if len(contents.all_genes.columns):
+        labels["all_genes"] = "gene"
     for name, label in labels.items():
         index = getattr(contents, name).index
         _require(

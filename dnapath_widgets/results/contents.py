@@ -11,7 +11,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..core.design import Floats
+from ..core.measures import MEASURES
 from ..errors import InputError
+from ..methods import METHODS
 from ..wording import counted, listed
 
 SIGNIFICANCE = 0.05
@@ -68,7 +70,8 @@ class StoredResult:
 
     `genes` and `edges` hold one block of rows for each row of `pathways`, in that order. A
     block of genes is sorted by identifier, and a block of edges is condensed in that order.
-    `measured` describes the columns of `expression`, and `samples` its rows.
+    `measured` describes the columns of `expression`, and `samples` its rows. The last three
+    tables have no columns if the run had no background.
     """
 
     pathways: pd.DataFrame
@@ -86,6 +89,9 @@ class StoredResult:
     parameters: Mapping[str, Any]
     legend: Legend
     version: str
+    all_genes: pd.DataFrame = field(default_factory=pd.DataFrame)
+    random_sets: pd.DataFrame = field(default_factory=pd.DataFrame)
+    factors: pd.DataFrame = field(default_factory=pd.DataFrame)
 
     @property
     def membership(self) -> Floats:
@@ -95,6 +101,13 @@ class StoredResult:
             for number, group in enumerate(self.groups, 1)
         ]
         return np.array(weights, dtype=np.float64)
+
+    @property
+    def is_conditional(self) -> bool:
+        """Whether its networks hold associations given the pathway's other genes."""
+        measure, method = self.parameters.get("measure"), self.parameters["method"]
+        record = MEASURES.get(str(measure)) or METHODS.get(method)
+        return record is not None and record.conditional
 
     @property
     def n_tested(self) -> int:
@@ -120,6 +133,7 @@ class StoredResult:
             edge_sets=self.edge_sets[self.edge_sets["pathway"].isin(names)].reset_index(drop=True),
             measured=self.measured[kept_genes],
             expression=self.expression[:, kept_genes],
+            all_genes=self.all_genes[self.all_genes.index.isin(genes["gene"])],
             details={name: fit for name, fit in self.details.items() if name in names},
             notes=(*self.notes, note),
         )

@@ -9,7 +9,7 @@ from typing import Any
 from .consistency import MisfitError
 from .contents import Legend, StoredResult
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 
 def _record(**parts: Any) -> dict[str, Any]:
@@ -28,7 +28,7 @@ _TEXT, _COUNT, _ANYTHING = {"type": "string"}, {"type": "integer"}, True
 _NUMBER = {"type": "number", "minimum": -sys.float_info.max, "maximum": sys.float_info.max}
 _SCHEMA = _record(
     format={"const": "dnapath"},
-    format_version={"const": FORMAT_VERSION},
+    format_version={"enum": list(range(1, FORMAT_VERSION + 1))},
     package_version=_TEXT,
     groups=_list_of(_TEXT) | {"minItems": 2, "uniqueItems": True},
     notes=_list_of(_TEXT),

@@ -19,7 +19,9 @@ from ..errors import InputError
 from ..methods import METHODS
 from ..wording import listed
 from . import storage, summaries
+from .background import Background
 from .blocks import Blocks, strongest_first, take
+from .columns import COLUMNS
 from .contents import (
     SIGNIFICANCE,
     Legend,
@@ -53,7 +55,7 @@ class Result:
 
     @property
     def pathways(self) -> pd.DataFrame:
-        """One row a pathway, most significant first."""
+        """One row a pathway, the best finding first."""
         return self.blocks.pathways.copy()
 
     @property
@@ -63,8 +65,17 @@ class Result:
 
     @property
     def gene_summary(self) -> pd.DataFrame:
-        """One row a gene, across its pathways."""
+        """One row a gene, the best finding first. With a background, all that were measured."""
         return self._gene_summary.copy()
+
+    @property
+    def background(self) -> Background | None:
+        """How rewired random gene sets are, and the factors behind that; None if it was not run."""
+        contents = self._contents
+        if not len(contents.factors.columns):
+            return None
+        sets = contents.random_sets.reindex(columns=[c.name for c in COLUMNS["random_sets"]])
+        return Background(sets.copy(), contents.factors.copy())
 
     @property
     def edge_sets(self) -> pd.DataFrame:
@@ -191,7 +202,7 @@ class Result:
             edges = self.blocks.edges(pathway)
             found[pathway] = take(edges, (edges["gene1"] == row) | (edges["gene2"] == row))
         table = self.blocks.stack(found)
-        return table.iloc[strongest_first(table["padj"], table["score"])].reset_index(drop=True)
+        return table.iloc[strongest_first(table)].reset_index(drop=True)
 
     def pathways_with(self, gene: str) -> list[str]:
         """List the tested pathways that hold a gene.
@@ -402,7 +413,11 @@ class Result:
             The headline, in plain words.
         """
         padj = self._contents.pathways["padj"]
-        return summaries.headline(padj, self.group_sizes, fdr, ranking_limit(self, fdr))
+        limit = ranking_limit(self, fdr)
+        headline = summaries.headline(padj, self.group_sizes, fdr, limit)
+        if limit and not (padj <= fdr).any():
+            return headline
+        return f"{headline} {summaries.background_headline(self._contents, self.background, fdr)}".strip()
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a ``.dnapath`` file that `load` opens. It holds the samples' names and values.
@@ -445,7 +460,9 @@ class Result:
 
     @cached_property
     def _gene_summary(self) -> pd.DataFrame:
-        return summaries.summarise_genes(self._genes, self.blocks.measured)
+        return summaries.summarise_genes(
+            self._genes, self.blocks.measured, self._contents.all_genes
+        )
 
     def _identify(self, gene: str) -> str:
         return gene_identifier(self._contents, gene)

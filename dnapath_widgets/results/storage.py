@@ -19,6 +19,7 @@ from .members import Members
 _MANIFEST = "manifest.json"
 _FORMAT = b'"format": "dnapath"'
 _TABLES = [field.name for field in fields(StoredResult) if field.type is pd.DataFrame]
+_SINCE_FORMAT_2 = ("all_genes", "random_sets", "factors")
 _ZIP_SIGNATURE, _FIRST_NAME_AT = b"PK\x03\x04", 30
 
 
@@ -103,7 +104,9 @@ def _starts_like_a_result(start: bytes) -> bool:
 
 
 def _unpack(members: Members, manifest: Any) -> StoredResult:
-    parts, tables = parts_in(manifest), {name: members.table(name) for name in _TABLES}
+    parts = parts_in(manifest)
+    lacking = _SINCE_FORMAT_2 if manifest["format_version"] == 1 else ()
+    tables = {name: members.table(name) for name in _TABLES if name not in lacking}
     contents = StoredResult(
         **parts,
         **tables,

@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from ..core.expression import SILENT
 from ..core.options import Option
 from ..wording import counted, listed
+from .background import Background
+from .blocks import rewired
 from .columns import derived
 from .contents import SIGNIFICANCE, StoredResult
 
@@ -27,23 +29,69 @@ def headline(padj: pd.Series, group_sizes: Mapping[str, int], fdr: float, limit:
     )
 
 
-def summarise_genes(genes: pd.DataFrame, measured: pd.DataFrame) -> pd.DataFrame:
-    """Count in how many pathways each gene is rewired, and name its strongest."""
-    ranked = genes.assign(rewired=genes["padj"] <= SIGNIFICANCE).sort_values(
-        ["padj", "score"], ascending=[True, False]
-    )
-    table = ranked.groupby("gene").agg(
+def background_headline(contents: StoredResult, background: Background | None, fdr: float) -> str:
+    """Say which pathways stand out from random sets, and which genes from genes like them."""
+    if background is None:
+        return ""
+    pathways, genes, sentences = contents.pathways, contents.all_genes, []
+    if "specific_padj" in pathways:
+        found = int((pathways["specific_padj"] <= fdr).sum())
+        share = (pathways["pvalue"] <= SIGNIFICANCE).mean()
+        who = f"{found:,} pathways stand" if found > 1 else f"{found or 'no'} pathway stands"
+        sentences.append(
+            f"At p ≤ {SIGNIFICANCE}, {share:.0%} of them are rewired, and so are "
+            f"{background.share_rewired:.0%} of random gene sets; {who} out from that background."
+        )
+    else:
+        sentences.append("There are too few other genes for a background of random sets.")
+    found = int((genes["fdr"] <= fdr).sum())
+    sentence = f"Against all others, {found:,} of {counted(len(genes), 'gene')} {'is' if found == 1 else 'are'} rewired"
+    if found and "specific_padj" in genes:
+        found = int((genes["specific_padj"] <= fdr).sum())
+        who = f"{found:,} stand" if found > 1 else f"{found or 'none'} stands"
+        sentence += f", and {who} out from genes of like expression and connectivity"
+    return " ".join([*sentences, f"{sentence}."])
+
+
+def best_first(table: pd.DataFrame) -> pd.DataFrame:
+    """Put first the rows that stand out, and order both parts by their lead over their peers."""
+    rest = ~(table["specific_padj"] <= SIGNIFICANCE)
+    return table.iloc[np.lexsort([-table["specific_z"], rest])]
+
+
+def summarise_genes(
+    genes: pd.DataFrame, measured: pd.DataFrame, all_genes: pd.DataFrame
+) -> pd.DataFrame:
+    """Join each gene's test against all others, if it had one, with those in its pathways."""
+    ranked = genes.assign(passing=genes["padj"] <= SIGNIFICANCE, rewired=rewired(genes))
+    groups = ranked.sort_values(["padj", "score"], ascending=[True, False]).groupby("gene")
+    table = groups.agg(
         n_pathways=("pathway", "size"),
-        n_dc_pathways=("rewired", "sum"),
+        n_dc_pathways=("passing", "sum"),
         mean_score=("score", "mean"),
         max_score=("score", "max"),
         min_padj=("padj", "first"),
         top_pathway=("pathway", "first"),
     )
     table = measured[["symbol"]].join(table).join(measured.drop(columns="symbol"))
-    return table.assign(**derived("gene_summary", table)).sort_values(
+    if "fdr" in genes:
+        table["n_rewired_pathways"] = groups["rewired"].sum()
+    table = table.sort_values(
         ["n_dc_pathways", "min_padj", "mean_score"], ascending=[False, True, False]
     )
+    if len(all_genes.columns):
+        table = _with_all_genes(table, all_genes)
+    return table.assign(**derived("gene_summary", table))
+
+
+def _with_all_genes(in_pathways: pd.DataFrame, all_genes: pd.DataFrame) -> pd.DataFrame:
+    table = in_pathways.reindex(all_genes.index).assign(**all_genes)
+    for name in table.filter(regex="^n_"):
+        table[name] = table[name].fillna(0).astype(int)
+    for name in table.columns.intersection(["top_pathway", "silent_in"]):
+        table[name] = table[name].fillna("")
+    table = table.sort_values("z", ascending=False, kind="stable")
+    return best_first(table) if "specific_z" in table else table
 
 
 def filtered(

@@ -2,6 +2,7 @@ from .biweight import midcorrelations as midcorrelations
 from .correlation import Correlator as Correlator
 from .counting import absolute_gaps as absolute_gaps
 from .counting import count_exceedances as count_exceedances
+from .counting import sum_and_keep_largest as sum_and_keep_largest
 from .counting import sum_by_gene as sum_by_gene
 from .density import pair_densities as pair_densities
 from .dependence import kendall as kendall
@@ -14,6 +15,7 @@ from .lanes import allocate as allocate
 from .lanes import in_blocks as in_blocks
 from .lasso import solve_glasso as solve_glasso
 from .logistic import solve_logistic_lasso as solve_logistic_lasso
+from .partners import keep_partners as keep_partners
 from .pruning import aracne as aracne
 from .pruning import mrnet as mrnet
 from .ranking import rank_within_groups as rank_within_groups

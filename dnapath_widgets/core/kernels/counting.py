@@ -3,9 +3,23 @@
 Permutations are the last two axes of each array, as `in_blocks` lays them out.
 """
 
+import numpy as np
+
 from ..design import TIE, Floats, Integers
 from .jit import inlined, kernel
-from .lanes import LaneArray, Lanes, as_lanes, count_bits, fill, if_above, larger, sqrt, where_above
+from .lanes import (
+    LaneArray,
+    Lanes,
+    as_lanes,
+    count_bits,
+    fill,
+    if_above,
+    larger,
+    lowest_bit,
+    sqrt,
+    sum_of_lanes,
+    where_above,
+)
 
 
 @kernel
@@ -77,3 +91,36 @@ def count_exceedances(
             stepped += count_bits(where_above(largest[block], limit))
         counts[0, k] += own
         counts[1, k] += stepped
+
+
+@kernel
+def sum_and_keep_largest(scores: Floats, scale: float, sums: Floats, largest: Floats) -> None:
+    """Add each row's scores and their squares to `sums`, and keep its highest in `largest`.
+
+    The terms are rounded to a fine grid, which depends on `scale`, a power of two. Their sums are
+    then exact, and so the same however the permutations are shared out.
+    """
+    rows = as_lanes(scores)
+    # Adding a large number and taking it away again drops the digits below the grid.
+    first, second = scale * 2.0**22, scale * scale * 2.0**16
+    for k in range(len(rows)):
+        total = squares = fill(0.0)
+        kept = largest[k]
+        for block in range(rows.shape[1]):
+            score = larger(rows[k, block], 0.0)
+            total += (score + first) - first
+            squares += (score * score + second) - second
+            lanes = where_above(rows[k, block], kept[0])
+            while lanes:
+                _insert(kept, scores[k, block, lowest_bit(lanes)])
+                lanes &= lanes - np.uint64(1)
+        sums[k, 0] += sum_of_lanes(total)
+        sums[k, 1] += sum_of_lanes(squares)
+
+
+@inlined
+def _insert(rising: Floats, value: float) -> None:
+    """Drop the lowest of the sorted numbers and `value`, without a branch to mispredict."""
+    for place in range(len(rising) - 1):
+        rising[place] = max(rising[place], min(value, rising[place + 1]))
+    rising[-1] = max(rising[-1], value)

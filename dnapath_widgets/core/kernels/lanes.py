@@ -202,6 +202,17 @@ def largest_lane(_: Any, value: Any) -> Any:
     return _operation(emit, value, returns=types.float64)
 
 
+@instruction
+def sum_of_lanes(_: Any, value: Any) -> Any:
+    def emit(builder: Any, total: Any) -> Any:
+        for step in (WIDTH >> k for k in range(1, WIDTH.bit_length())):
+            swapped = _shuffle(builder, total, total, [lane ^ step for lane in range(WIDTH)])
+            total = builder.fadd(total, swapped)
+        return builder.extract_element(total, ir.IntType(32)(0))
+
+    return _operation(emit, value, returns=types.float64)
+
+
 @inlined
 def larger(first: Lanes, second: Lanes) -> Lanes:
     return if_above(first, second, first, second)

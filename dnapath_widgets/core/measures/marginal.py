@@ -51,7 +51,15 @@ def biweight(problem: Problem) -> Estimator:
 def _correlation(
     name: str, label: str, summary: str, build: Callable[..., Estimator], *, weighted: bool = False
 ) -> Measure:
-    return Measure(name, label, summary, with_thresholds(build), THRESHOLDS, weighted)
+    return Measure(
+        name,
+        label,
+        summary,
+        with_thresholds(build),
+        THRESHOLDS,
+        weighted,
+        fast=build is not kendall,
+    )
 
 
 PEARSON = _correlation(

@@ -73,6 +73,7 @@ PCOR = Measure(
     "It works with few samples, and is the usual choice.",
     with_thresholds(_pcor),
     (_RANKS, _LOCAL_FDR, *THRESHOLDS),
+    fast=True,
     takes_weights=True,
     conditional=True,
 )

@@ -31,6 +31,8 @@ class Measure:
         Gives the largest network that it can estimate in a design, if there is a limit.
     n_permutations
         The default, which is lower for slow measures.
+    fast
+        It is cheap enough to be run on hundreds of random gene sets as well.
     conditional
         It measures association given the pathway's other genes.
     """
@@ -44,3 +46,4 @@ class Measure:
     max_genes: Callable[[Design], int] | None = None
     n_permutations: int = USUAL_PERMUTATIONS
     conditional: bool = False
+    fast: bool = False

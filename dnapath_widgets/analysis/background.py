@@ -1,0 +1,155 @@
+"""Measures all genes, the pathways and random gene sets alike, so that they can be compared."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+
+from ..core import competitive
+from ..core.all_genes import GenesAgainstAll, compare_genes, main_partners, normal_scores
+from ..core.design import Floats, Integers
+from ..core.expression import silent_genes
+from ..core.measures import MEASURES
+from ..core.null import NullDistribution
+from ..core.permutation import PathwayTest, PermutationTest
+from ..core.resampling import Permutations
+from ..methods.dnapath import DNAPATH
+from .plan import Plan
+from .request import DEFAULT_MEASURE, Request
+from .workers import Share, Workers, cost_of
+
+FEWEST_GENES = 50
+GENE_PERMUTATIONS = 199
+SET_PERMUTATIONS = 79
+_FEWEST_FOR_A_GENE_TEST = 3
+
+
+@dataclass(frozen=True)
+class SetsCompared:
+    """The pathways that have a background, followed by the random sets.
+
+    Attributes
+    ----------
+    names
+        Of those pathways.
+    sizes, nulls
+        Each set's number of genes, and its null distribution in the view of its network.
+    z, views
+        Each set's normal score against the random ones, and the view that carries it.
+    """
+
+    names: list[str]
+    sizes: Integers
+    nulls: list[NullDistribution]
+    z: Floats
+    views: Integers
+
+
+@dataclass(frozen=True)
+class Surroundings:
+    """What a run found beyond its pathways. Arrays follow the columns of the plan's values."""
+
+    silent: np.ndarray
+    levels: Floats
+    genes: GenesAgainstAll
+    partners: Integers
+    sets: SetsCompared | None
+
+
+def draw_random_sets(plan: Plan) -> list[Integers]:
+    """Cover the default range of sizes at least, so that the other pathways do not matter."""
+    n_genes, sizes = plan.values.shape[1], [len(genes) for genes in plan.columns.values()]
+    largest = min(max(*sizes, Request.max_genes), n_genes // 2)
+    if not plan.request.background or n_genes < FEWEST_GENES or min(sizes) > largest:
+        return []
+    smallest = min(*sizes, Request.min_genes)
+    return competitive.random_sets(_levels(plan), smallest, largest, plan.request.seed)
+
+
+def cost_of_background(plan: Plan, random_sets: list[Integers]) -> int:
+    sets = [*plan.columns.values(), *random_sets] if random_sets else []
+    return 2 * SET_PERMUTATIONS * sum(cost_of(len(genes)) for genes in sets)
+
+
+def network_measure(request: Request) -> str:
+    """Name the measure of the first view: the run's own, unless that is slow or there is none."""
+    own = request.measure if request.method is DNAPATH else None
+    return own.name if own and own.fast else DEFAULT_MEASURE
+
+
+def survey(plan: Plan, random_sets: list[Integers], workers: Workers) -> Surroundings | None:
+    design, seed = replace(plan.test.design, covariate=None), plan.request.seed
+    # A silent gene loses all its links, which is differential expression and no rewiring.
+    silent = silent_genes(plan.values, plan.cohort.design.membership).any(axis=0)
+    if not plan.request.background or (~silent).sum() < _FEWEST_FOR_A_GENE_TEST:
+        return None
+    scores = np.zeros(plan.permuted.shape, order="F")
+    scores[:, ~silent] = normal_scores(plan.permuted[:, ~silent], design)
+    resamples = Permutations(plan.test.design, GENE_PERMUTATIONS, seed).draw_all()
+    genes, partners = workers.run_each(
+        partial(compare_genes, scores, design, resamples), partial(main_partners, scores, design)
+    )
+    found = Surroundings(silent, _levels(plan), genes, partners, None)
+    if not random_sets:
+        return found
+    return replace(found, sets=_compare_sets(plan, found, scores, random_sets, workers))
+
+
+def _levels(plan: Plan) -> Floats:
+    return competitive.quantiles(plan.values.mean(axis=0))
+
+
+def _compare_sets(
+    plan: Plan, found: Surroundings, scores: Floats, random_sets: list[Integers], workers: Workers
+) -> SetsCompared:
+    largest = len(random_sets[-1])
+    names = [name for name, genes in plan.columns.items() if len(genes) <= largest]
+    sets, peers = [*(plan.columns[name] for name in names), *random_sets], slice(len(names), None)
+    request, measure = plan.request, MEASURES[network_measure(plan.request)]
+    own = measure is request.measure and request.method is DNAPATH
+    network = replace(
+        plan.test,
+        build=request.build if own else partial(DNAPATH.build, measure=measure),
+        levels=("pathway",),
+    )
+    pearson = partial(DNAPATH.build, measure=MEASURES["pearson"])
+    correlations = replace(network, build=pearson, aligned=False, norm=2)
+    nulls = [
+        _test_sets(network, plan.permuted, sets, workers),
+        _test_sets(correlations, scores, sets, workers),
+    ]
+    sizes = np.array([len(genes) for genes in sets])
+    traits = np.column_stack([np.log(sizes), [found.levels[genes].mean() for genes in sets]])
+    views = [
+        competitive.against_peers(np.array([null.z_scores()[0] for null in each]), traits, peers)
+        for each in nulls
+    ]
+    views.append(_view_of_genes(found, sets))
+    return SetsCompared(names, sizes, nulls[0], *competitive.combined(np.array(views), peers))
+
+
+def _view_of_genes(found: Surroundings, sets: list[Integers]) -> Floats:
+    excess, squares = found.genes.null.excess(), found.genes.permuted**2
+    excess[found.silent] = excess[~found.silent].mean()
+    permuted = squares / squares.mean(axis=1, keepdims=True).clip(1e-300)
+    return competitive.mean_of_genes(excess, permuted, found.levels, sets)
+
+
+def _test_sets(
+    test: PermutationTest, values: Floats, sets: list[Integers], workers: Workers
+) -> list[NullDistribution]:
+    """Pathways and random sets share their permutations, and so the chance in their z-scores."""
+    resamples = Permutations(test.design, SET_PERMUTATIONS, test.seed).draw_all()
+    columns: Mapping[str, Integers] = {str(number): genes for number, genes in enumerate(sets)}
+    work, span = partial(_null_of, test, resamples), range(len(resamples))
+    nulls = {s.name: null for s, null in workers.map(work, values, columns, span, len(span))}
+    return [nulls[name] for name in columns]
+
+
+def _null_of(
+    test: PermutationTest, resamples: Integers, share: Share, advance: Callable[[int], None]
+) -> NullDistribution:
+    pathway = PathwayTest(test, share.values, advance=advance)
+    pathway.permute(resamples)
+    return pathway.nulls["pathway"]
