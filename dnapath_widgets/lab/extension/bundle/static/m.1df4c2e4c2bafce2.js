@@ -1,4 +1,4 @@
-"use strict";(self.rspackChunkdnapath_widgets=self.rspackChunkdnapath_widgets||[]).push([["m"],{A(e,t,a){a.d(t,{default:()=>v});var n=a("s"),o=a("H"),r=a("q"),d=a("HY"),i=a("A5"),s=a("O");let l="dnapath_file_modified";var c=a("W");let p=`<svg xmlns="http://www.w3.org/2000/svg" width="16" viewBox="0 0 24 24">
+"use strict";(self.rspackChunkdnapath_widgets=self.rspackChunkdnapath_widgets||[]).push([["m"],{A(e,t,a){a.d(t,{default:()=>v});var n=a("s"),o=a("H"),r=a("q6"),d=a("HY"),i=a("A5"),s=a("O");let l="dnapath_file_modified";var c=a("W");let p=`<svg xmlns="http://www.w3.org/2000/svg" width="16" viewBox="0 0 24 24">
   <path d="M12 5 4.5 18.5" stroke="#0072b2" stroke-width="2.6"/>
   <path d="M12 5l7.5 13.5" stroke="#d55e00" stroke-width="2.6"/>
   <path d="M4.5 18.5h15" stroke="#9aa3ad" stroke-width="1.2"/>
