@@ -166,13 +166,13 @@ def _checked(cutoffs: tuple[float, float]) -> Floats:
 
 
 def _quantiles(times: pd.Series, events: pd.Series, share: float) -> Floats:
-    from statsmodels.duration.survfunc import SurvfuncRight
+    from scipy.stats import CensoredData, ecdf
 
-    curve = SurvfuncRight(times.to_numpy(), events.to_numpy(dtype=np.float64))
-    reached = curve.surv_prob[:, np.newaxis] <= np.array([1 - share, share]) + 1e-9
+    curve = ecdf(CensoredData.right_censored(times.to_numpy(), ~events.to_numpy())).sf
+    reached = curve.probabilities[:, np.newaxis] <= np.array([1 - share, share]) + 1e-9
     if not reached[-1].all():
         raise InputError(
-            f"An estimated {curve.surv_prob[-1]:.0%} of the patients outlive the follow-up, so "
+            f"An estimated {curve.probabilities[-1]:.0%} of the patients outlive the follow-up, so "
             f"the longest-lived {share:.0%} cannot be told from the rest. Give cutoffs instead."
         )
-    return curve.surv_times[reached.argmax(axis=0)]
+    return curve.quantiles[reached.argmax(axis=0)]
