@@ -85,6 +85,13 @@ def test_an_accent_far_into_a_file_is_decoded(write, encoding):
     assert list(dw.read_pathways(write("x.gmt", text.encode(encoding))))[-1] == "Traité"
 
 
+@pytest.mark.parametrize("mark", ["", "\ufeff"], ids=["bare", "marked"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le", "utf-16-be"])
+def test_unicode_is_decoded_with_and_without_its_mark(write, encoding, mark):
+    text = f"{mark}Traité 信号\t\tTP53\tBRCA1\n"
+    assert list(dw.read_pathways(write("x.gmt", text.encode(encoding)))) == ["Traité 信号"]
+
+
 def test_parquet_keeps_its_numbers_exact_and_its_text_is_checked(tmp_path):
     frame = pd.DataFrame(
         {
