@@ -9,7 +9,7 @@ from contextlib import chdir
 from html import escape
 from ipaddress import ip_address
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, mkdtemp
 from threading import Thread
 from typing import Any
 
@@ -22,7 +22,7 @@ from voila.request_info_handler import RequestInfoSocketHandler
 from voila.tornado.handler import TornadoVoilaHandler
 from voila.tornado.kernel_websocket_handler import VoilaKernelWebsocketHandler
 
-from .visits import Connection, Visit
+from .visits import Connection, Visit, require_private_kernels
 
 LOOPBACK = "127.0.0.1"
 TEMPLATE = Path(__file__).parent / "template"
@@ -54,11 +54,13 @@ def serve(
     browser
         Open the address in the user's browser.
     """
+    require_private_kernels()
     # Tornado warns of Jupyter's ping timeout, but the one that it asks for drops every connection.
     logging.getLogger("tornado.general").setLevel(logging.ERROR)
     content = _notebook(result)
     # Python's helper processes would import from the working folder, whatever lies there.
-    with TemporaryDirectory(prefix="dnapath-") as folder, chdir(folder):
+    # This one is empty, and lies beside the kernels' folders, as their sockets' paths need.
+    with TemporaryDirectory(prefix="dnapath-") as folder, chdir(mkdtemp(dir=folder)):
         nbformat.write(content, notebook := Path(folder) / "dnapath.ipynb")
         server = Server(config=_settings(host), port=port, shows_browser=browser)
         server.connection_dir_root = folder
@@ -103,7 +105,6 @@ def _settings(host: str) -> Config:
         VoilaKernelManager={
             "kernel_manager_class": f"{Visit.__module__}.{Visit.__name__}",
             "cull_idle_timeout": 3600,  # For a page that was fetched, but never connected.
-            "transport_encryption": "auto",  # Any local user could listen to a kernel otherwise.
         },
     )
 

@@ -60,6 +60,11 @@ def running(processes, timeout=30):
     return left
 
 
+def sockets(process, kind="inet"):
+    # Its name changed in psutil 6.
+    return (getattr(process, "net_connections", None) or process.connections)(kind)
+
+
 def free_port():
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
@@ -67,8 +72,8 @@ def free_port():
 
 
 @contextmanager
-def dashboard(*arguments, **keywords):
-    command = [sys.executable, "-c", LAUNCH, "dashboard", "--port", str(free_port()), *arguments]
+def dashboard(*arguments, launch=LAUNCH, **keywords):
+    command = [sys.executable, "-c", launch, "dashboard", "--port", str(free_port()), *arguments]
     with subprocess.Popen(command, stdout=subprocess.PIPE, text=True, **keywords) as process:
         try:
             yield Dashboard(process, re.search(r"http\S+", process.stdout.readline())[0])

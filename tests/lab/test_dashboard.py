@@ -11,10 +11,13 @@ from urllib.request import url2pathname
 
 import psutil
 import pytest
+import zmq
 
 from dnapath_widgets.cli import main
+from dnapath_widgets.errors import InputError
+from dnapath_widgets.lab import visits
 from dnapath_widgets.lab.bundling import BUNDLE
-from tests.lab.server import dashboard, running
+from tests.lab.server import LAUNCH, dashboard, running, sockets
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 linux_only = pytest.mark.skipif(
@@ -52,8 +55,8 @@ def get(server, path, *, token, headers=None):
 
 
 def test_it_listens_on_loopback_alone(server):
-    sockets = psutil.Process(server.process.pid).net_connections()
-    assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+    opened = sockets(psutil.Process(server.process.pid))
+    assert {s.laddr.ip for s in opened if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
 
 
 def test_the_token_opens_the_explorer_without_the_lab_extension(server):
@@ -90,6 +93,83 @@ def test_five_visitors_at_once_get_a_kernel_and_a_private_folder_each(server):
     assert len(kernels) == len(folders) == 5
     assert {folder.stat().st_mode & 0o077 for folder in folders} == {0}
     assert get(server, "/api/kernels", token=True)[0] != 200  # It would list the others' kernels.
+
+
+def visit(server):
+    """Return a new visitor's kernel, and the settings by which the server reaches it."""
+    page = get(server, "/", token=True)[2]
+    assert WIDGET in page
+    kernel_id = re.search(r'"kernelId": "(.+?)"', page)[1]
+    kernel = server.kernel(kernel_id)
+    (file,) = Path(kernel.cwd()).parent.glob(f"*/kernel-{kernel_id}.json")
+    return kernel, json.loads(file.read_text())
+
+
+def assert_reached_through_a_private_folder(server):
+    kernel, settings = visit(server)
+    folder = Path(kernel.cwd())
+    channels = [port for name, port in settings.items() if name.endswith("_port")]
+    paths = {(folder / f"{settings['ip']}-{port}").resolve() for port in channels}
+    assert settings["transport"] == "ipc"
+    assert len(paths) == 5
+    assert all(path.is_socket() and path.parent == folder for path in paths)
+    assert folder.stat().st_mode & 0o077 == folder.parent.stat().st_mode & 0o077 == 0
+    # The one port is ipykernel's inlet for what its subprocesses print. Nothing leaves by it.
+    assert [s.status for s in sockets(kernel)] in ([], [psutil.CONN_LISTEN])
+
+
+@linux_only
+def test_a_kernel_is_reached_only_through_a_private_folder(server):
+    assert_reached_through_a_private_folder(server)
+
+
+@linux_only
+def test_a_long_temporary_path_and_a_lax_umask_leave_a_kernel_private(tmp_path):
+    (scratch := tmp_path / ("too long for a socket " * 5)).mkdir()
+    with dashboard("--no-browser", env=os.environ | {"TMPDIR": str(scratch)}, umask=0) as server:
+        assert_reached_through_a_private_folder(server)
+
+
+def test_without_unix_sockets_a_kernel_answers_only_those_with_its_key(monkeypatch):
+    monkeypatch.setattr(visits, "HAS_UNIX_SOCKETS", False)
+    try:
+        visits.require_private_kernels()
+    except InputError:
+        pytest.skip("These Jupyter packages cannot encrypt, so the dashboard would not start")
+    launch = f"from dnapath_widgets.lab import visits; visits.HAS_UNIX_SOCKETS = False; {LAUNCH}"
+    with dashboard("--no-browser", launch=launch) as server:
+        _, settings = visit(server)
+        assert is_welcome(settings, key=settings["curve_publickey"])
+        assert not is_welcome(settings)
+
+
+def is_welcome(settings, key=None):
+    with zmq.Context() as context, context.socket(zmq.SUB) as listener:
+        listener.linger = 0
+        if key:
+            listener.curve_publickey, listener.curve_secretkey = zmq.curve_keypair()
+            listener.curve_serverkey = key.encode()
+        listener.subscribe("")
+        listener.connect(f"tcp://{settings['ip']}:{settings['iopub_port']}")
+        return bool(listener.poll(30_000 if key else 2_000))
+
+
+@pytest.mark.parametrize(
+    ("name", "old", "needed"),
+    [
+        ("ipykernel", "6.29.5", "7.3"),
+        ("jupyter-client", "8.6.3", "8.10"),
+        ("jupyter-server", "2.19.0", "2.20"),
+    ],
+)
+def test_without_unix_sockets_or_encryption_nothing_is_served(
+    name, old, needed, monkeypatch, capsys
+):
+    monkeypatch.setattr(visits, "HAS_UNIX_SOCKETS", False)
+    monkeypatch.setattr(visits, "version", lambda asked: old if asked == name else "10.0.0rc1")
+    monkeypatch.setattr("dnapath_widgets.lab.dashboard.Server", None)
+    assert main(["dashboard"]) == 1
+    assert capsys.readouterr().err.endswith(f'pip install "{name}>={needed}"\n')
 
 
 def stop_and_find_nothing_left(server, number, scratch):
