@@ -1,6 +1,6 @@
 """Measures all genes, the pathways and random gene sets alike, so that they can be compared."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -8,11 +8,11 @@ import numpy as np
 
 from ..core import competitive
 from ..core.all_genes import GenesAgainstAll, compare_genes, main_partners, normal_scores
-from ..core.design import Floats, Integers
+from ..core.design import Floats, Integers, Resamples
 from ..core.expression import silent_genes
 from ..core.measures import MEASURES
 from ..core.null import NullDistribution
-from ..core.permutation import PathwayTest, PermutationTest
+from ..core.permutation import PermutationTest
 from ..core.resampling import Permutations
 from ..methods.dnapath import DNAPATH
 from .plan import Plan
@@ -33,7 +33,7 @@ class SetsCompared:
     ----------
     names
         Of those pathways.
-    sizes, nulls
+    sizes, null
         Each set's number of genes, and its null distribution in the view of its network.
     z, views
         Each set's normal score against the random ones, and the view that carries it.
@@ -41,7 +41,7 @@ class SetsCompared:
 
     names: list[str]
     sizes: Integers
-    nulls: list[NullDistribution]
+    null: NullDistribution
     z: Floats
     views: Integers
 
@@ -121,10 +121,7 @@ def _compare_sets(
     ]
     sizes = np.array([len(genes) for genes in sets])
     traits = np.column_stack([np.log(sizes), [found.levels[genes].mean() for genes in sets]])
-    views = [
-        competitive.against_peers(np.array([null.z_scores()[0] for null in each]), traits, peers)
-        for each in nulls
-    ]
+    views = [competitive.against_peers(null.z_scores(), traits, peers) for null in nulls]
     views.append(_view_of_genes(found, sets))
     return SetsCompared(names, sizes, nulls[0], *competitive.combined(np.array(views), peers))
 
@@ -138,18 +135,21 @@ def _view_of_genes(found: Surroundings, sets: list[Integers]) -> Floats:
 
 def _test_sets(
     test: PermutationTest, values: Floats, sets: list[Integers], workers: Workers
-) -> list[NullDistribution]:
-    """Pathways and random sets share their permutations, and so the chance in their z-scores."""
-    resamples = Permutations(test.design, SET_PERMUTATIONS, test.seed).draw_all()
-    columns: Mapping[str, Integers] = {str(number): genes for number, genes in enumerate(sets)}
-    work, span = partial(_null_of, test, resamples), range(len(resamples))
-    nulls = {s.name: null for s, null in workers.map(work, values, columns, span, len(span))}
-    return [nulls[name] for name in columns]
-
-
-def _null_of(
-    test: PermutationTest, resamples: Integers, share: Share, advance: Callable[[int], None]
 ) -> NullDistribution:
-    pathway = PathwayTest(test, share.values, advance=advance)
-    pathway.permute(resamples)
-    return pathway.nulls["pathway"]
+    """Pathways and random sets share their permutations, and so the chance in their z-scores."""
+    permutations = Permutations(test.design, SET_PERMUTATIONS, test.seed).draw_all()
+    resamples = np.vstack([test.design.observed, permutations])
+    columns = {str(number): genes for number, genes in enumerate(sets)}
+    work, span = partial(_scores_of, test, resamples), range(len(resamples))
+    scores = np.empty((len(sets), len(span)))
+    for share, found in workers.map(work, values, columns, span, len(span)):
+        scores[int(share.name)] = found
+    null = NullDistribution.of(scores[:, 0])
+    null.add(scores[:, 1:])
+    return null
+
+
+def _scores_of(
+    test: PermutationTest, resamples: Resamples, share: Share, advance: Callable[[int], None]
+) -> Floats:
+    return test.pathway_scores(share.values, resamples, advance)

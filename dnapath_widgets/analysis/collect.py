@@ -139,8 +139,8 @@ def _background_notes(plan: Plan, run: Run) -> list[str]:
     n_genes, sets = plan.values.shape[1], run.surroundings and run.surroundings.sets
     if not sets:
         return [
-            f"There are too few genes for a background of random gene sets: it takes {FEWEST_GENES}, "
-            f"and twice as many as a pathway has, but {n_genes:,} vary."
+            f"There are too few genes for a background of random gene sets: it takes "
+            f"{FEWEST_GENES}, and twice as many as a pathway has, but {n_genes:,} vary."
         ]
     notes = [
         f"Compared the pathways with {len(sets.sizes) - len(sets.names):,} random sets of the "

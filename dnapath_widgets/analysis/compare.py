@@ -92,7 +92,8 @@ def compare(
         ``False`` is the procedure of the R packages.
     background
         Ask which pathways stand out from random gene sets, test every measured gene against all
-        others, and find the factors behind a broad difference. ``False`` runs the papers' test alone.
+        others, and find the factors behind a broad difference. ``False`` runs the papers' test
+        alone.
     covariates
         Columns to regress out, such as batch or age.
     adjust_for

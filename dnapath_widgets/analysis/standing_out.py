@@ -35,7 +35,7 @@ def pathways_against_sets(pathways: pd.DataFrame, sets: SetsCompared) -> pd.Data
 def random_set_table(sets: SetsCompared) -> pd.DataFrame:
     """``weight`` gives the random sets the same spread of sizes as the pathways."""
     count = len(sets.names)
-    nulls, sizes = sets.nulls[count:], sets.sizes[count:]
+    null, sizes = sets.null, sets.sizes[count:]
     middles = (
         sizes.searchsorted(sets.sizes[:count]) + sizes.searchsorted(sets.sizes[:count], "right")
     ) // 2
@@ -45,10 +45,10 @@ def random_set_table(sets: SetsCompared) -> pd.DataFrame:
     return pd.DataFrame(
         {
             "n_genes": sizes,
-            "score": [null.observed[0] for null in nulls],
-            "z": [null.z_scores()[0] for null in nulls],
-            "excess": [null.excess()[0] for null in nulls],
-            "pvalue": [null.pvalues()[0] for null in nulls],
+            "score": null.observed[count:],
+            "z": null.z_scores()[count:],
+            "excess": null.excess()[count:],
+            "pvalue": null.pvalues()[count:],
             "weight": weights / weights.sum(),
         }
     )

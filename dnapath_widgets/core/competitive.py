@@ -28,7 +28,7 @@ def quantiles(values: Floats) -> Floats:
 def random_sets(levels: Floats, smallest: int, largest: int, seed: int) -> list[Integers]:
     """Draw sets of every size, most of them small, that lean to every level of expression."""
     random = np.random.default_rng([seed, 2])
-    sizes = smallest * (largest / smallest) ** (np.linspace(0, 1, N_RANDOM_SETS) ** 1.5)
+    sizes = smallest * (largest / smallest) ** (np.linspace(0, 1, N_RANDOM_SETS) ** 2)
     sets = []
     for size in sizes.round().astype(int):
         clocks = random.standard_exponential(len(levels))

@@ -29,6 +29,29 @@ class PermutationTest:
     seed: int = 0
     levels: tuple[str, ...] = LEVELS
 
+    def model_of(self, values: Floats, advance: Callable[[int], None]) -> Model:
+        """Align one pathway's values, and build the method's model of them."""
+        problem = Problem(
+            np.ascontiguousarray(align(values, self.design) if self.aligned else values),
+            self.design,
+            self.aligned,
+            hold_tuning=self.aligned and self.levels != ("pathway",),
+            seed=self.seed,
+            checkpoint=lambda: advance(0),
+        )
+        return self.build(problem)
+
+    def pathway_scores(
+        self, values: Floats, resamples: Resamples, advance: Callable[[int], None]
+    ) -> Floats:
+        """Return a set of genes' score under each of a few resamples, for a fast model."""
+        compute, score = self.model_of(values, advance).compute, Score(self.norm)
+        step = _batch_size(0, self.design.n_groups * values.shape[1] ** 2)
+        batches = np.split(resamples, range(step, len(resamples), step))
+        scores = [score.at(("pathway",), compute(batch))["pathway"][0] for batch in batches]
+        advance(len(resamples))
+        return np.concatenate(scores)
+
 
 class PathwayTest:
     """One pathway, aligned, built and observed, and ready for any number of permutations.
@@ -55,15 +78,7 @@ class PathwayTest:
         edge_sets: Sequence[Integers] = (),
         advance: Callable[[int], None] = lambda _: None,
     ) -> None:
-        problem = Problem(
-            np.ascontiguousarray(align(values, test.design) if test.aligned else values),
-            test.design,
-            test.aligned,
-            hold_tuning=test.aligned and test.levels != ("pathway",),
-            seed=test.seed,
-            checkpoint=lambda: advance(0),
-        )
-        self._test, self._advance, self._model = test, advance, test.build(problem)
+        self._test, self._advance, self._model = test, advance, test.model_of(values, advance)
         started = perf_counter()
         observed = self._model.compute(test.design.observed)
         array = observed.networks if isinstance(observed, Estimate) else observed

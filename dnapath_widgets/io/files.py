@@ -1,6 +1,5 @@
 """From the paths, folders and patterns that a user gives to bytes or lines, within size limits."""
 
-import codecs
 import io
 import zipfile
 from collections.abc import Iterator, Mapping, Sequence
@@ -25,13 +24,7 @@ _MAX_EXPANSION = 200
 _BYTES_ALWAYS_ALLOWED = 32 * 2**20
 _CELLS_ALWAYS_ALLOWED = 8 * 2**20
 
-_BYTE_ORDER_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # It starts with UTF-16's mark, so it comes first.
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
+_ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 _COMPRESSED_SUFFIXES = (".gz", ".bgz", ".bz2", ".xz", ".zst", ".zip")
 _WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _SIGNATURES = {
@@ -62,7 +55,10 @@ class File:
 
     def lines(self) -> list[str]:
         """Decode the file, and split it at any line end."""
-        text = _decode(self.content)
+        from chardet import detect
+
+        guess = detect(self.content, include_encodings=_ENCODINGS, max_bytes=len(self.content))
+        text = self.content.decode(guess["encoding"] or "utf-8", errors="replace")
         if "\0" in text:
             raise InputError(
                 f"{self.name} is not text in UTF-8, UTF-16 or Windows-1252. Save it as a "
@@ -75,20 +71,6 @@ class File:
         if len(lines) > MAX_LINES:
             raise InputError(f"{self.name} has more than {MAX_LINES:,} lines, which is the limit.")
         return lines
-
-
-def _decode(content: bytes) -> str:
-    for mark, encoding in _BYTE_ORDER_MARKS.items():
-        if content.startswith(mark):
-            return content.decode(encoding, errors="replace")
-    # In UTF-16, the high byte of a digit, a separator or a Latin letter is zero.
-    for encoding, high in {"utf-16-le": content[1:4096:2], "utf-16-be": content[:4096:2]}.items():
-        if high.count(0) > len(high) / 4:
-            return content.decode(encoding, errors="replace")
-    try:
-        return content.decode("utf-8")
-    except UnicodeDecodeError:
-        return content.decode("cp1252", errors="replace")
 
 
 def load(path: FilePath) -> File:

@@ -92,7 +92,7 @@ def _specific(peers: str, adjusted: str) -> list[Column]:
         _new(
             "specific_padj",
             "Specific FDR",
-            f"The false discovery rate of standing out from {peers}. It is no lower than {adjusted}.",
+            f"The false discovery rate of standing out from {peers}, and at least {adjusted}.",
             "probability",
         ),
     ]

@@ -417,7 +417,8 @@ class Result:
         headline = summaries.headline(padj, self.group_sizes, fdr, limit)
         if limit and not (padj <= fdr).any():
             return headline
-        return f"{headline} {summaries.background_headline(self._contents, self.background, fdr)}".strip()
+        beyond = summaries.background_headline(self._contents, self.background, fdr)
+        return f"{headline} {beyond}".strip()
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write a ``.dnapath`` file that `load` opens. It holds the samples' names and values.

@@ -45,7 +45,8 @@ def background_headline(contents: StoredResult, background: Background | None, f
     else:
         sentences.append("There are too few other genes for a background of random sets.")
     found = int((genes["fdr"] <= fdr).sum())
-    sentence = f"Against all others, {found:,} of {counted(len(genes), 'gene')} {'is' if found == 1 else 'are'} rewired"
+    verb, tested = "is" if found == 1 else "are", counted(len(genes), "gene")
+    sentence = f"Against all others, {found:,} of {tested} {verb} rewired"
     if found and "specific_padj" in genes:
         found = int((genes["specific_padj"] <= fdr).sum())
         who = f"{found:,} stand" if found > 1 else f"{found or 'none'} stands"
