@@ -20,6 +20,7 @@ from ..wording import listed
 
 if TYPE_CHECKING:
     from anndata import AnnData
+    from pandas import DataFrame
 
     from ..genesets.pathways import Pathways
     from ..results.result import Result
@@ -35,8 +36,7 @@ _READER_KEYWORDS = {
     "separator": "the character between columns",
     "decimal": "the decimal mark",
 }
-_PRINTED_COLUMNS = ["n_genes", "score", "pvalue", "padj", "n_dc_genes"]
-_NAME_WIDTH = 60
+_NAME_WIDTH, _LINE_WIDTH = 50, 100
 _CONNECT_SECONDS = 10
 
 
@@ -68,7 +68,9 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
         metavar="RESULT",
         help="the .dnapath file to write, or an .xlsx, .html or .graphml export",
     )
-    data.add_argument("--top", type=int, metavar="N", help="pathways to print (default: 10)")
+    data.add_argument(
+        "--top", type=int, metavar="N", help="pathways and genes to print (default: 10)"
+    )
 
     reading = parser.add_argument_group("corrections, if a file is read wrongly")
     for name, text in _READER_KEYWORDS.items():
@@ -84,6 +86,13 @@ def declare(add_parser: Callable[..., ArgumentParser]) -> None:
     )
     design.add_argument("--groups", nargs="+", metavar="GROUP", help="levels to compare, in order")
     design.add_argument("--covariates", nargs="+", metavar="COLUMN", help="columns to regress out")
+    design.add_argument(
+        "--adjust-for",
+        nargs="+",
+        metavar="WHAT",
+        help="also regress out a number of leading components, or the score of a pathway, of "
+        "some genes, or of each gene set in a file",
+    )
     design.add_argument("--paired-by", metavar="COLUMN", help="the column of subjects")
     design.add_argument("--strata", metavar="COLUMN", help="permute only within its levels")
 
@@ -151,6 +160,8 @@ def run(
         columns = f"one of {listed(data.obs, 30)}" if data.obs.shape[1] else "a column of --samples"
         raise InputError(f"Say which column holds the groups: give --groupby {columns}.")
     gene_sets = None if all_genes else _read_pathways(pathways, species)
+    if "adjust_for" in keywords:
+        keywords["adjust_for"] = _broad_factors(keywords["adjust_for"], gene_sets)
     with _workers(scheduler) as workers:
         result = compare(data, gene_sets, **workers | keywords)
     try:
@@ -212,6 +223,22 @@ def _read_pathways(path: str | None, species: str | None) -> "Pathways":
     return reactome(**chosen) if path is None else read_pathways(path, **chosen)
 
 
+def _broad_factors(words: list[str], pathways: "Pathways | None") -> Any:
+    """Read ``--adjust-for`` as one of the forms that `compare` takes."""
+    if len(words) > 1:
+        return words
+    (word,) = words
+    if word.removeprefix("-").isdecimal():
+        return int(word)
+    if word in (pathways or ()):
+        return word
+    if Path(word).is_file():
+        return _read_pathways(word, None)
+    if " " in word:
+        raise InputError(f"--adjust-for: {word!r} is no pathway and no file. Check its spelling.")
+    return words
+
+
 @contextmanager
 def _workers(scheduler: str | None) -> Iterator[dict[str, Any]]:
     """Give the keywords of `compare` that send its work to a cluster, if there is one."""
@@ -234,9 +261,22 @@ def _workers(scheduler: str | None) -> Iterator[dict[str, Any]]:
 
 
 def _report(result: "Result", top: int) -> str:
-    table = result.pathways.head(top)[_PRINTED_COLUMNS].rename_axis(None)
-    table.index = table.index.map(lambda name: shorten(name, _NAME_WIDTH, placeholder="..."))
-    notes = [fill(note, 100, initial_indent="- ", subsequent_indent="  ") for note in result.notes]
-    return "\n".join(
-        [result.summary(), "", table.to_string(float_format="{:.3g}".format), "", *notes]
-    )
+    from ..exports.tables import top_genes
+    from ..results.columns import telling
+
+    pathways = result.pathways.head(top)
+    parts = [result.summary(), _table(pathways[telling("pathways", pathways)])]
+    if (background := result.background) is not None:
+        parts.append(_bullets(background.summary().splitlines()))
+        parts.append(f"Top genes, against all others:\n{_table(top_genes(result, top))}")
+    return "\n\n".join([*parts, _bullets(result.notes)])
+
+
+def _table(table: "DataFrame") -> str:
+    names = [shorten(name, _NAME_WIDTH, placeholder="...") for name in table.index]
+    return table.set_axis(names).to_string(float_format="{:.3g}".format)
+
+
+def _bullets(lines: list[str]) -> str:
+    indents: dict[str, Any] = {"initial_indent": "- ", "subsequent_indent": "  "}
+    return "\n".join(fill(line, _LINE_WIDTH, **indents) for line in lines)

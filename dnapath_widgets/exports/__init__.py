@@ -29,7 +29,8 @@ def export(result: Result, path: Path) -> None:
     >>> from tempfile import TemporaryDirectory
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
-    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> options = {"groupby": "lineage", "background": False, "progress": False}
+    >>> result = dw.compare(dw.example(), pathways, **options)
     >>> with TemporaryDirectory() as folder:
     ...     export(result, Path(folder))
     ...     sorted(file.name for file in Path(folder).glob("gene*"))

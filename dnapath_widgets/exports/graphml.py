@@ -1,4 +1,4 @@
-"""All pathways as one network for Cytoscape: a node a gene, and an edge a pair and pathway."""
+"""All pathways as one network for Cytoscape: an edge a pair and pathway, and their genes."""
 
 import re
 import sys
@@ -7,7 +7,8 @@ from typing import IO, Any
 
 import pandas as pd
 
-from ..results.contents import SIGNIFICANCE
+from ..pl.marks import caveats
+from ..results.blocks import rewired
 from ..results.drafts import replacing
 from ..results.result import Result
 from .tables import choose_edges
@@ -21,17 +22,19 @@ def write_graphml(result: Result, path: Path) -> None:
 
     choice = choose_edges(result, EDGE_BUDGET)
     groups = {f"group{number}": group for number, group in enumerate(result.groups, 1)}
-    description = f"{result.summary()} {choice.statement}"
+    description = " ".join([result.summary(), choice.statement, *caveats(result)])
     facts = {"name": path.stem, "description": description, **groups}
     graph = nx.MultiGraph(**_attributes(facts | {"association": result.legend.association}))
-    for gene in result.gene_summary.reset_index().to_dict("records"):
+    genes, edges = result.gene_summary, choice.table
+    linked = genes.index.isin(edges["gene1"]) | genes.index.isin(edges["gene2"])
+    if len(edges) and "edge" in result.legend.levels:
+        edges = edges.assign(significant=rewired(edges))
+    for gene in genes[linked].reset_index().to_dict("records"):
         # Cytoscape labels a node with its "name".
         graph.add_node(_text(gene["gene"]), **_attributes({"name": gene["symbol"], **gene}))
-    for key, edge in enumerate(choice.table.to_dict("records")):
+    for key, edge in enumerate(edges.to_dict("records")):
         ends = _text(edge["gene1"]), _text(edge["gene2"])
         edge["interaction"] = edge["change"]
-        if not pd.isna(edge["padj"]):
-            edge["significant"] = edge["padj"] <= SIGNIFICANCE
         graph.add_edges_from([(*ends, f"e{key}", _attributes(edge))])
     with replacing(path) as (file,):
         nx.write_graphml_xml(graph, file, prettyprint=False)

@@ -1,10 +1,16 @@
 """A methods paragraph to start a manuscript from, with its references."""
 
+from collections.abc import Callable
 from typing import Any
 
-from ..analysis.request import KEYWORDS
+from ..analysis.background import GENE_PERMUTATIONS, SET_PERMUTATIONS
+from ..analysis.request import DEFAULT_MEASURE, KEYWORDS
 from ..analysis.selection import ALL_GENES
+from ..core.all_genes import N_COMPONENTS
+from ..core.competitive import VIEWS
+from ..core.measures import MEASURES
 from ..methods.dnapath import DNAPATH
+from ..pl.marks import caveats, has_like_random_sets, has_random_sets, is_run_wide
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result, ranking_limit
 from ..wording import counted, listed
@@ -18,6 +24,19 @@ STEP_DOWN = (
     "Westfall PH, Young SS (1993). Resampling-Based Multiple Testing: Examples and Methods for "
     "p-Value Adjustment. Wiley, New York."
 )
+HARMONIC_MEAN = (
+    "Wilson DJ (2019). The harmonic mean p-value for combining dependent tests. Proceedings of "
+    "the National Academy of Sciences 116, 1195–1200."
+)
+POOLING = (
+    "Storey JD, Tibshirani R (2003). Statistical significance for genomewide studies. Proceedings "
+    "of the National Academy of Sciences 100, 9440–9445."
+)
+ROTATION = (
+    "Theil H (1965). The analysis of disturbances in regression analysis. Journal of the American "
+    "Statistical Association 60, 1067–1079."
+)
+Cite = Callable[[str], str]
 _PREPARATIONS = {
     "mapping": "Gene identifiers were matched to the pathways' with a supplied table.",
     "independent": "Every sample was taken to be independent of the others.",
@@ -41,6 +60,7 @@ def methods_paragraph(result: Result) -> tuple[str, list[str]]:
         f"{cite(legend.citation)} in dnapath_widgets {result.version}.",
         _pathways(result),
         *_preparation(parameters),
+        *_adjustment(result, cite),
         _association(result),
         *_own_options(parameters),
         f"The edges' differences were combined into scores for genes and pathways by "
@@ -65,6 +85,7 @@ def methods_paragraph(result: Result) -> tuple[str, list[str]]:
             f"The p-values of {_series(within)} were adjusted within each pathway by a step-down "
             f"procedure {cite(STEP_DOWN)}."
         )
+    sentences += [*_run_wide(result, cite), *_all_genes(result), *_standing_out(result, cite)]
     if legend.levels:
         sentences.append(f"Adjusted p-values of {SIGNIFICANCE} or less were called significant.")
     return " ".join(sentences), references
@@ -73,8 +94,10 @@ def methods_paragraph(result: Result) -> tuple[str, list[str]]:
 def about(result: Result, *remarks: str) -> dict[str, list[str]]:
     """Return, by heading, all that a file says beside its tables."""
     paragraph, references = methods_paragraph(result)
+    background = result.background
     return {
-        "Summary": [result.summary(), *remarks],
+        "Summary": [result.summary(), *caveats(result), *remarks],
+        **({"Background": background.summary().splitlines()} if background else {}),
         "Methods": [paragraph],
         "References": [f"[{number}] {text}" for number, text in enumerate(references, 1)],
         "Notes": public_notes(result),
@@ -83,11 +106,13 @@ def about(result: Result, *remarks: str) -> dict[str, list[str]]:
 
 
 def _parameter(name: str, value: Any) -> str:
-    """A mapping is the user's own table or its path, and sets of edges can fill pages."""
+    """A mapping is the user's own table or its path, and sets can fill pages."""
     if value and name == "mapping":
         return f"{name} = {WITHHELD}"
     if isinstance(value, dict) and name == "edge_sets":
         return f"{name} = {listed(value, 50)}"
+    if isinstance(value, dict) and name == "adjust_for":
+        return f"{name} = " + "; ".join(f"{k!r}: {listed(genes, 50)}" for k, genes in value.items())
     return f"{name} = {value!r}"
 
 
@@ -133,10 +158,73 @@ def _own_options(parameters: dict[str, Any]) -> list[str]:
 
 
 def _preparation(parameters: dict[str, Any]) -> list[str]:
-    sentences = [sentence for name, sentence in _PREPARATIONS.items() if parameters.get(name)]
-    if covariates := parameters.get("covariates"):
-        sentences.append(f"Expression was adjusted for {_series(covariates)}.")
+    return [sentence for name, sentence in _PREPARATIONS.items() if parameters.get(name)]
+
+
+def _adjustment(result: Result, cite: Cite) -> list[str]:
+    parameters = result.parameters
+    terms, broad = list(parameters.get("covariates") or ()), parameters.get("adjust_for")
+    if isinstance(broad, dict):
+        terms += [
+            f"the mean z-score of {name} ({counted(len(broad[name]), 'gene')})" for name in broad
+        ]
+    elif broad:
+        components = counted(broad, "leading principal component")
+        terms.append(f"{components} (computed without the group labels)")
+    if not terms:
+        return []
+    sentences = [f"Expression was adjusted for {_series(terms)}."]
+    if is_run_wide(result):
+        sentences.append(
+            "The residuals were rotated into independent samples before permuting "
+            f"{cite(ROTATION)}."
+        )
     return sentences
+
+
+def _run_wide(result: Result, cite: Cite) -> list[str]:
+    tested = [f"{level}s" for level in ("gene", "edge") if level in result.legend.levels]
+    if not tested:
+        return []
+    if not is_run_wide(result):
+        return [f"The {_series(tested)} were not corrected for the number of pathways."]
+    return [
+        f"Whether {_series(tested)} were rewired was decided by their false discovery rate over "
+        f"the whole run {cite(FALSE_DISCOVERY)}, for which their scores were studentised and the "
+        f"smallest p-values taken from the permuted scores of all of them, pooled {cite(POOLING)}."
+    ]
+
+
+def _all_genes(result: Result) -> list[str]:
+    if result.background is None:
+        return []
+    peers = ", and compared with genes of like expression and connectivity"
+    return [
+        "Every measured gene was tested for a change in its correlations with all other genes "
+        f"(within-group normal scores, up to {N_COMPONENTS} principal components and "
+        f"{GENE_PERMUTATIONS} permutations){peers * ('specific_padj' in result.gene_summary)}."
+    ]
+
+
+def _standing_out(result: Result, cite: Cite) -> list[str]:
+    if (background := result.background) is None or not has_random_sets(result):
+        return []
+    measure = result.legend.association
+    if not has_like_random_sets(result):
+        measure = f"{MEASURES[DEFAULT_MEASURE].label}, standing in for the run's own networks"
+    weights = _series([f"{VIEWS[view]:g}" for view in ("network", "correlations", "genes")])
+    return [
+        f"To find the pathways that stand out, each of them and {len(background.sets):,} random "
+        f"gene sets were scored in three views: the z-score, over up to {SET_PERMUTATIONS} "
+        f"permutations, of the set's differential connectivity (δ_E) under {measure}; the same "
+        "for the correlations of within-group normal scores; and the mean excess of its genes "
+        "against all other genes, that is, of their squared scores over the permuted mean.",
+        "Each view was standardised against random sets of like size and expression.",
+        f"The three p-values were combined by their harmonic mean {cite(HARMONIC_MEAN)}, with "
+        f"weights of {weights}, which was calibrated on the random sets and adjusted for the "
+        f"false discovery rate {cite(FALSE_DISCOVERY)}.",
+        "A pathway that was not itself rewired could not stand out.",
+    ]
 
 
 def _norm(parameters: dict[str, Any]) -> str:

@@ -10,7 +10,7 @@ from typing import IO
 from ..results.drafts import write_whole
 from ..results.result import Result
 from .methods_text import about
-from .report_data import report_data, report_limits
+from .report_data import report_data, report_limits, top_gene_table
 
 PAGE = Path(__file__).parent / "page"
 
@@ -24,6 +24,7 @@ def write_report(result: Result, path: Path) -> None:
         title=" and ".join(result.groups),
         summary=result.summary(),
         sections=about(result, *report_limits(result, data)),
+        top_genes=top_gene_table(result),
         data=_packed(json.dumps(data, separators=(",", ":"), allow_nan=False)),
         plotly=_packed_plotly(),
     )

@@ -8,19 +8,26 @@ import numpy as np
 from ..analysis.resources import single_threaded_blas
 from ..pl.detail import Pair, PathwayView, pathway_detail
 from ..pl.graph import differential_graph
-from ..pl.overview_figure import overview_spec
+from ..pl.marks import has_like_random_sets, marks
+from ..pl.overview_figure import overview_spec, standing_out_spec
 from ..pl.spec import CONFIG
 from ..pl.text import cell_text, heading_of
 from ..results.blocks import Columns, as_columns
 from ..results.columns import Column, described, shown
-from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 from ..wording import counted
-from .tables import edge_counts, even_share
+from .tables import edge_counts, even_share, top_genes
 
 MOST_PATHWAYS = 1500
 EDGE_BUDGET = 40_000
 MOST_EDGES = 150_000
+TOP_GENES = 25
+# The columns that a table leaves out, for want of room, if it has another.
+_CROWDED_OUT = {
+    "silent_in": ["pvalue"],
+    "cor1": ["pvalue"],
+    "specific_view": ["score", "pvalue", "n_rewired_edges"],
+}
 
 
 def report_data(result: Result) -> dict[str, Any]:
@@ -36,14 +43,22 @@ def report_data(result: Result) -> dict[str, Any]:
             if not details:
                 columns["genes"] = _columns(result, "genes", detail.gene_columns)
                 columns["edges"] = _columns(result, "edges", detail.named_edges(slice(1)))
-            n_edges = min(max(usual, detail.stands_out.sum()), most)
+            n_edges = min(max(usual, detail.n_notable), most)
             details.append([pathway, _pathway(detail, columns, n_edges)])
+    overview = standing_out_spec if has_like_random_sets(result) else overview_spec
     return {
         "columns": {name: list(map(heading_of, kept)) for name, kept in columns.items()},
         "pathways": _rows(pathways, ["pathway"], columns["pathways"]),
         "details": details,
-        "overview": {**overview_spec(result), "config": CONFIG},
+        "overview": {**overview(result), "config": CONFIG},
     }
+
+
+def top_gene_table(result: Result) -> tuple[list[Column], list[Any]]:
+    """Return the columns and the rows of the best findings among all genes."""
+    genes = as_columns(top_genes(result, TOP_GENES).reset_index())
+    columns = _columns(result, "gene_summary", genes)
+    return columns, _rows(genes, ["label"], columns) if len(genes["label"]) else []
 
 
 def report_limits(result: Result, data: dict[str, Any]) -> list[str]:
@@ -87,7 +102,7 @@ def _pathway(detail: PathwayView, columns: dict[str, list[Column]], n_edges: int
         "links": [_rounded(link) for link in graph.links],
         "genes": _rows(detail.gene_columns, ["gene"], columns["genes"]),
         "edges": _rows(detail.named_edges(slice(n_edges)), ["gene1", "gene2"], columns["edges"]),
-        "edgeCount": len(detail.stands_out),
+        "edgeCount": len(detail.rewired_edges),
     }
 
 
@@ -99,13 +114,12 @@ def _columns(result: Result, name: str, table: Columns) -> list[Column]:
     # Each pathway is drawn for a pair of its own, which its legend names.
     pair = ("the legend's first group", "its second") if name == "genes" else None
     columns = described(name, table, result.legend, result.groups, pair)
-    crowded = ["pvalue"] if "silent_in" in table else []
+    crowded = [column for other in table for column in _CROWDED_OUT.get(other, ())]
     return shown(columns, without=["before", "after", *crowded])
 
 
 def _rows(table: Columns, keys: list[str], columns: list[Column]) -> list[Any]:
-    """Write each row as its key, whether it is significant, and its cells."""
+    """Write each row as its key, its mark, and its cells."""
     key = zip(*(table[name].tolist() for name in keys), strict=True)
-    significant = (table["padj"] <= SIGNIFICANCE).astype(int).tolist()
     cells = (map(cell_text, table[column.name].tolist()) for column in columns)
-    return list(zip(key, significant, *cells, strict=True))
+    return list(zip(key, marks(table).tolist(), *cells, strict=True))

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from ..results.blocks import Columns, take
-from ..results.columns import described
-from ..results.contents import SIGNIFICANCE, count_edges
+from ..pl.marks import is_run_wide
+from ..results.blocks import Columns, rewired, take
+from ..results.columns import described, telling
+from ..results.contents import count_edges
 from ..results.result import Result
 from ..wording import counted
 
@@ -27,13 +28,24 @@ def flat_tables(result: Result) -> dict[str, pd.DataFrame]:
     """Return every table but the edges, with its index as a column."""
     info = result.pathway_info
     info["merged"] = info["merged"].map("; ".join)
-    return {
+    tables = {
         "pathways": result.pathways.join(info).reset_index(),
         "genes": result.genes,
         "gene_summary": result.gene_summary.reset_index(),
         "edge_sets": result.edge_sets,
         "skipped": result.skipped.rename_axis("pathway").reset_index(),
     }
+    if (background := result.background) is not None:
+        tables["factors"] = background.factors.rename_axis("factor").reset_index()
+        tables["random_sets"] = background.sets
+    return tables
+
+
+def top_genes(result: Result, count: int) -> pd.DataFrame:
+    """Return the best findings among all genes, by symbol; none if they were not tested."""
+    genes = result.gene_summary
+    top = genes.head(count if "fdr" in genes else 0).set_index("symbol").rename_axis("label")
+    return top[telling("gene_summary", top)]
 
 
 def glossary(result: Result, tables: Mapping[str, pd.DataFrame]) -> pd.DataFrame:
@@ -77,7 +89,7 @@ def choose_edges(result: Result, budget: int) -> EdgeChoice:
     share, chosen = even_share(sizes, budget), {}
     for pathway in sizes.index:
         edges = result.blocks.edges(pathway)
-        wanted = edges["padj"] <= SIGNIFICANCE
+        wanted = rewired(edges)
         wanted[:share] = True
         if cutoff is not None:
             wanted |= np.abs(edges["score"]) > cutoff
@@ -87,7 +99,7 @@ def choose_edges(result: Result, budget: int) -> EdgeChoice:
         return EdgeChoice(table, True, f"This file holds all {counted(total, 'edge')}.")
     kinds = [f"the strongest {share:,} of each pathway"]
     if "edge" in result.legend.levels:
-        kinds.append("every significant one")
+        kinds.append("every significant one" + " within its pathway" * (not is_run_wide(result)))
     if cutoff is not None:
         kinds.append(f"every one whose score exceeds {cutoff:g} in size")
     return EdgeChoice(

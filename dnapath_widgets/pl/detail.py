@@ -12,9 +12,8 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..errors import InputError
-from ..results.blocks import Columns, take
+from ..results.blocks import Columns, rewired, take
 from ..results.changes import CHANGES
-from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 from ..wording import listed
 from .colours import pair_colours
@@ -62,7 +61,7 @@ class PathwayView:
         """
         edges = self.result.blocks.edges(self.pathway, self._positions)
         if self.result.legend.edge_cutoff is not None:
-            edges = take(edges, np.argsort(-np.abs(edges["score"]), kind="stable"))
+            edges = take(edges, np.lexsort([-np.abs(edges["score"]), ~rewired(edges)]))
         measured = self._genes["gene"]
         rows = np.empty(measured.max() + 1, dtype=np.intp)
         rows[measured] = np.arange(len(measured))
@@ -71,10 +70,19 @@ class PathwayView:
         return edges | ends | {"before": before, "after": after}
 
     @cached_property
-    def stands_out(self) -> NDArray[np.bool_]:
-        """Whether each edge passes the method's cut-off, or where it has none, its test."""
-        edges, cutoff = self.edge_columns, self.result.legend.edge_cutoff
-        return edges["padj"] <= SIGNIFICANCE if cutoff is None else np.abs(edges["score"]) > cutoff
+    def rewired_edges(self) -> NDArray[np.bool_]:
+        return rewired(self.edge_columns)
+
+    @cached_property
+    def beyond_cutoff(self) -> NDArray[np.bool_]:
+        """Whether each edge passes the method's cut-off, if it has one. That is no test."""
+        cutoff = self.result.legend.edge_cutoff
+        return np.abs(self.edge_columns["score"]) > (np.inf if cutoff is None else cutoff)
+
+    @property
+    def n_notable(self) -> int:
+        """How many edges are rewired or beyond the cut-off. They come first."""
+        return int((self.rewired_edges | self.beyond_cutoff).sum())
 
     @cached_property
     def genes(self) -> pd.DataFrame:
@@ -108,6 +116,11 @@ class PathwayView:
         """Mark the row of an edge whose genes are in the order of their identifiers."""
         first, second = (self.gene_columns["gene"] == gene for gene in edge)
         return first[self.edge_columns["gene1"]] & second[self.edge_columns["gene2"]]
+
+    @property
+    def group_numbers(self) -> list[int]:
+        """What the numbered columns of the groups of `pair` end in."""
+        return [position + 1 for position in self._positions]
 
     @cached_property
     def _genes(self) -> Columns:

@@ -50,7 +50,8 @@ def edge(
     --------
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
-    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> options = {"groupby": "lineage", "background": False, "progress": False}
+    >>> result = dw.compare(dw.example(), pathways, **options)
     >>> figure = dw.pl.edge(result, "DAP12 interactions", ("LCK", "SYK"), adjusted=True)
     >>> [len(trace.x) for trace in figure.data if trace.mode == "markers"]
     [95, 33]

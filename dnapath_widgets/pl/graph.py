@@ -13,13 +13,14 @@ from typing import Any
 import numpy as np
 
 from ..core.design import Floats, Integers
-from ..results.blocks import take
+from ..results.blocks import rewired, take
 from ..results.changes import CHANGES
 from ..results.contents import SIGNIFICANCE
 from ..wording import counted
 from .detail import Pair, PathwayView, records
 from .keys import HUB, SHAPES, Key, difference_keys, platform_shapes
 from .layout import place
+from .marks import is_run_wide
 from .text import number
 
 USUAL_EDGES = 20
@@ -50,7 +51,7 @@ class Node:
 class Link:
     """An edge: as wide as its score, in the colour of the `group` where it is stronger.
 
-    Under a cut-off, `group` is where it is more positive, and `significant` means beyond it.
+    Under a cut-off, `group` is where it is more positive.
     It is `dashed` if its sign flips, and `dotted` if one of its genes is silent.
     """
 
@@ -74,11 +75,10 @@ class Graph:
 
 def usual_edge_count(detail: PathwayView) -> int:
     """Count the significant edges, topped up with enough others to show their surroundings."""
-    significant = int(detail.stands_out.sum())
-    if significant and detail.result.legend.edge_cutoff is not None:
-        return min(significant, MAX_EDGES)
-    surroundings = min(USUAL_EDGES, len(detail.gene_columns["gene"]), len(detail.stands_out))
-    return min(max(significant, surroundings), MAX_EDGES)
+    if detail.n_notable and detail.result.legend.edge_cutoff is not None:
+        return min(detail.n_notable, MAX_EDGES)
+    surroundings = min(USUAL_EDGES, len(detail.gene_columns["gene"]), len(detail.rewired_edges))
+    return min(max(detail.n_notable, surroundings), MAX_EDGES)
 
 
 def drawn_edges(detail: PathwayView, n_edges: int | None, edge: Pair | None = None) -> Integers:
@@ -111,13 +111,13 @@ def differential_graph(
     most_change = largest(detail.gene_columns["log2fc"], at_least=1)
     sizes = scaled(genes["log2fc"], most_change, NODE_SIZES)
     nodes = [
-        _node(detail, row, positions[row.gene], size, row.gene in linked)
-        for row, size in zip(records(genes), sizes, strict=True)
+        _node(detail, row, positions[row.gene], size, ringed, row.gene in linked)
+        for row, size, ringed in zip(records(genes), sizes, rewired(genes).tolist(), strict=True)
     ]
     scores = detail.edge_columns["score"]
     most_score = largest(scores)
     widths = scaled(scores[rows], most_score, EDGE_WIDTHS)
-    marks = zip(edges, widths, detail.stands_out[rows].tolist(), strict=True)
+    marks = zip(edges, widths, detail.rewired_edges[rows].tolist(), strict=True)
     return Graph(
         nodes,
         [_link(detail, *mark) for mark in marks],
@@ -146,7 +146,7 @@ def scaled(values: Floats, most: float, limits: tuple[float, float]) -> list[flo
 
 
 def _node(
-    detail: PathwayView, row: Any, at: tuple[float, float], size: float, linked: bool
+    detail: PathwayView, row: Any, at: tuple[float, float], size: float, ringed: bool, linked: bool
 ) -> Node:
     first, second = detail.pair
     lines = [
@@ -157,10 +157,9 @@ def _node(
     if silent_in := getattr(row, "silent_in", ""):
         lines.append(f"silent in {silent_in}")
     higher = second if row.log2fc > 0 else first
-    rewired = row.padj <= SIGNIFICANCE
     label = f"{HUB} {row.label}" if getattr(row, "hub", False) else row.label
     shape = platform_shapes(detail).get(getattr(row, "platform", ""), SHAPES[0])
-    return Node(row.gene, label, *at, size, higher, rewired, linked, "\n".join(lines), shape)
+    return Node(row.gene, label, *at, size, higher, ringed, linked, "\n".join(lines), shape)
 
 
 def _link(detail: PathwayView, row: Any, width: float, bold: bool) -> Link:
@@ -179,6 +178,9 @@ def edge_findings(detail: PathwayView, row: Any) -> list[str]:
     first, second = detail.pair
     associations = f"{number(row.before)} in {first}, {number(row.after)} in {second}"
     findings = [_test_line(row), f"{detail.result.legend.association} {associations}"]
+    if detail.result.blocks.is_conditional:
+        before, after = (number(getattr(row, f"cor{k}")) for k in detail.group_numbers)
+        findings.append(f"plain correlation {before} in {first}, {after} in {second}")
     if row.change == "silent":
         genes = take(
             detail.gene_columns, np.isin(detail.gene_columns["gene"], [row.gene1, row.gene2])
@@ -188,28 +190,34 @@ def edge_findings(detail: PathwayView, row: Any) -> list[str]:
 
 
 def _test_line(row: Any) -> str:
-    tested = "" if isnan(row.padj) else f", adjusted p {number(row.padj)}"
-    return f"score {number(row.score)}{tested}"
+    if hasattr(row, "fdr"):
+        tested = f", FDR {number(row.fdr)}"
+    else:
+        tested = f", adjusted p {number(row.padj)} within the pathway"
+    return f"score {number(row.score)}{'' if isnan(row.padj) else tested}"
+
+
+def _count_of_marks(detail: PathwayView) -> str:
+    result, found = detail.result, int(detail.rewired_edges.sum())
+    significant = "significant" if is_run_wide(result) else "significant within the pathway"
+    if "edge" not in result.legend.levels:
+        return "This method does not test edges"
+    if (result.n_permutations + 1) * SIGNIFICANCE < 1:
+        return f"No edge can be significant with {counted(result.n_permutations, 'permutation')}"
+    if found == 0:
+        return f"No edge is {significant}"
+    silent = detail.edge_columns["change"][detail.rewired_edges] == CHANGES.index("silent")
+    some = f" ({silent.sum():,} of a silent gene)" if silent.any() else ""
+    return f"{counted(found, 'edge')} {'is' if found == 1 else 'are'} {significant}{some}"
 
 
 def _caption(detail: PathwayView, n_edges: int, n_genes: int) -> str:
-    found, cutoff = int(detail.stands_out.sum()), detail.result.legend.edge_cutoff
-    strongest = f"the strongest {n_edges:,} of {len(detail.stands_out):,}"
-    if cutoff is not None:
+    strongest = f"the strongest {n_edges:,} of {len(detail.rewired_edges):,}"
+    sentences = [f"{_count_of_marks(detail)}; showing {strongest}."]
+    if (cutoff := detail.result.legend.edge_cutoff) is not None:
+        found = int(detail.beyond_cutoff.sum())
         some = f"{found:,} edges score" if found > 1 else f"{found or 'No'} edge scores"
-        sentences = [f"{some} beyond ±{cutoff:g}; showing {strongest}."]
-    elif "edge" not in detail.result.legend.levels:
-        sentences = [f"This method does not test edges; showing {strongest}."]
-    elif (detail.result.n_permutations + 1) * SIGNIFICANCE < 1:
-        few = counted(detail.result.n_permutations, "permutation")
-        sentences = [f"No edge can be significant with {few}; showing {strongest}."]
-    elif found == 0:
-        sentences = [f"No edge is significant; showing {strongest}."]
-    else:
-        verb = "is" if found == 1 else "are"
-        silent = detail.edge_columns["change"][detail.stands_out] == CHANGES.index("silent")
-        some = f" ({silent.sum():,} of a silent gene)" if silent.any() else ""
-        sentences = [f"{counted(found, 'edge')} {verb} significant{some}; showing {strongest}."]
+        sentences.insert(0, f"{some} beyond ±{cutoff:g}.")
     if n_genes < (all_genes := len(detail.gene_columns["gene"])):
         sentences.append(f"Only the strongest part: {n_genes} of {all_genes:,} genes.")
     if len(detail.result.groups) > 2:

@@ -50,7 +50,8 @@ def heatmaps(
     --------
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
-    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> options = {"groupby": "lineage", "background": False, "progress": False}
+    >>> result = dw.compare(dw.example(), pathways, **options)
     >>> [trace.name for trace in dw.pl.heatmaps(result, "DAP12 interactions").data]
     ['B', 'T', 'T − B']
     """

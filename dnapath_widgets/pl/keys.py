@@ -6,8 +6,8 @@ from itertools import cycle
 import numpy as np
 
 from ..results.changes import CHANGES
-from ..results.contents import SIGNIFICANCE
 from .detail import PathwayView
+from .marks import is_run_wide, threshold
 
 SHAPES = ("circle", "square", "diamond", "triangle-up", "hexagon", "pentagon")
 HUB = "★"
@@ -58,15 +58,13 @@ def group_keys(detail: PathwayView, strongest: float) -> list[Key]:
 
 
 def _shared_keys(detail: PathwayView, pale: str) -> list[Key]:
-    legend, small = detail.result.legend, f"an adjusted p-value of {SIGNIFICANCE} or less"
+    legend, small = detail.result.legend, threshold(detail.result)
+    within = "" if is_run_wide(detail.result) else " within pathway"
     keys = []
-    if legend.edge_cutoff is not None:
-        help = f"Bold edges score beyond ±{legend.edge_cutoff:g}"
-        keys.append(Key("pale", "Pale: below cut-off", help))
-    elif "edge" in legend.levels:
-        keys.append(Key("pale", f"Pale: {pale}", f"Bold edges differ, with {small}"))
+    if "edge" in legend.levels:
+        keys.append(Key("pale", f"Pale: {pale}{within}", f"Bold edges differ, with {small}"))
     if "gene" in legend.levels:
-        keys.append(Key("ring", "Rewired gene", f"Its links differ, with {small}"))
+        keys.append(Key("ring", f"Rewired{within or ' gene'}", f"Its links differ, with {small}"))
     if np.any(detail.gene_columns.get("hub", False)):
         keys.append(Key("", f"{HUB} Hub", "A gene with many of the edges that differ"))
     return keys + [Key(shape, name) for name, shape in platform_shapes(detail).items()]

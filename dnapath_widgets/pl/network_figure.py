@@ -36,10 +36,11 @@ def network(
     An edge has the colour of the group where the association is stronger, and its width is its
     score; it is pale unless it is significant, dashed if its sign flips, and dotted if one of its
     genes is silent. A gene has the colour of the group that expresses it more, its size is its
-    fold change, and a ring marks it as rewired.
+    fold change, and a ring marks it as rewired. Both marks go by ``fdr``, or in a result of
+    format 1 by ``padj``, which holds only within the pathway.
 
     Where the method picks edges by a cut-off, they are drawn as in Figure 3 of Ha et al. (2015):
-    the colour is the sign of the difference.
+    the colour is the sign of the difference. The cut-off chooses edges, and makes none bold.
 
     Parameters
     ----------
@@ -73,7 +74,8 @@ def network(
     --------
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
-    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> options = {"groupby": "lineage", "background": False, "progress": False}
+    >>> result = dw.compare(dw.example(), pathways, **options)
     >>> dw.pl.network(result, "DAP12 interactions", view="both").layout.title.text
     'DAP12 interactions'
     """

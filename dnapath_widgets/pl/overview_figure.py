@@ -7,10 +7,12 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
+from ..errors import InputError
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 from ..wording import counted
 from .colours import INK, NEUTRAL, SIGNIFICANT
+from .marks import NO_MARK, REWIRED, STANDS_OUT, has_like_random_sets, marks
 from .spec import Spec, as_figure, heading, points, scatter_layout
 from .text import number
 
@@ -18,17 +20,20 @@ if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
 USUAL_LABELS = 3
+SIZE_TICKS = [step * 10**power for power in range(4) for step in (1, 2, 5)]
 
 
 def overview(result: Result, *, label: Iterable[str] | None = None) -> "Figure":
     """Plot each pathway's score against its significance.
+
+    Diamonds are the pathways that stand out from random gene sets.
 
     Parameters
     ----------
     result
         What `compare` returned.
     label
-        The pathways to name in the plot; by default, the three most significant, if rewired.
+        The pathways to name in the plot; by default, the three best findings, if rewired.
 
     Returns
     -------
@@ -39,7 +44,8 @@ def overview(result: Result, *, label: Iterable[str] | None = None) -> "Figure":
     --------
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
-    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> options = {"groupby": "lineage", "background": False, "progress": False}
+    >>> result = dw.compare(dw.example(), pathways, **options)
     >>> sum(len(trace.x) for trace in dw.pl.overview(result).data)
     2
     """
@@ -68,18 +74,69 @@ def expression_overview(result: Result, *, label: Iterable[str] | None = None) -
     --------
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
-    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> options = {"groupby": "lineage", "background": False, "progress": False}
+    >>> result = dw.compare(dw.example(), pathways, **options)
     >>> dw.pl.expression_overview(result).layout.xaxis.title.text
     'Differential expression (−log10 p)'
     """
     return _labelled(expression_overview_spec(result), result, label)
 
 
+def standing_out(result: Result, *, label: Iterable[str] | None = None) -> "Figure":
+    """Plot each pathway's excess against its size, over a grey cloud of random gene sets.
+
+    Diamonds stand out from the random sets. One may lie within the cloud, since the excess is
+    only that of its network, and ``specific_view`` may name another view.
+
+    Parameters
+    ----------
+    result
+        What `compare` returned.
+    label
+        As in `overview`.
+
+    Returns
+    -------
+    plotly.graph_objects.Figure
+        One point for each random set and each pathway.
+
+    Raises
+    ------
+    InputError
+        If the result has no random sets that were scored as its pathways were.
+
+    Examples
+    --------
+    >>> import dnapath_widgets as dw
+    >>> pathways = dw.reactome().search("DAP12")
+    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> dw.pl.standing_out(result).data[0].name
+    'Random sets'
+    """
+    return _labelled(standing_out_spec(result), result, label)
+
+
+def standing_out_spec(result: Result) -> Spec:
+    if (background := result.background) is None or not has_like_random_sets(result):
+        raise InputError(
+            "This result has no random gene sets that were scored as its pathways were. "
+            "Use the overview instead."
+        )
+    table, sets = result.pathways, background.sets
+    layout = scatter_layout("Genes in the set", "Excess (1 is noise)")
+    layout["xaxis"] |= {"type": "log", "tickvals": SIZE_TICKS}
+    cloud = points(
+        sets["n_genes"], sets["excess"], [], "Random sets", color=NEUTRAL, size=9, opacity=0.3
+    )
+    traces = _traces(table, table["n_genes"], table["excess"], symbol="circle-open", size=4)
+    return {"data": [cloud | {"hoverinfo": "skip"}, *traces], "layout": layout}
+
+
 def overview_spec(result: Result) -> Spec:
     """Describe the overview as plain data. Each point's ``customdata`` is its pathway."""
     table = result.pathways
     layout = scatter_layout("Rewiring score", "Significance (−log10 p)")
-    return {"data": _traces(table, table["score"]), "layout": layout}
+    return {"data": _traces(table, table["score"], _minus_log10(table["pvalue"])), "layout": layout}
 
 
 def expression_overview_spec(result: Result) -> Spec:
@@ -88,7 +145,8 @@ def expression_overview_spec(result: Result) -> Spec:
     line = {"type": "line", "x0": limit, "x1": limit, "yref": "paper", "y0": 0, "y1": 1}
     key = {"name": f"DE p = {SIGNIFICANCE}", "showlegend": True}
     layout["shapes"] = [line | {"line": {"color": "#777777", "dash": "dot", "width": 2}, **key}]
-    return {"data": _traces(table, _minus_log10(table["de_pvalue"])), "layout": layout}
+    x, y = _minus_log10(table["de_pvalue"]), _minus_log10(table["pvalue"])
+    return {"data": _traces(table, x, y), "layout": layout}
 
 
 def _labelled(spec: Spec, result: Result, label: Iterable[str] | None) -> "Figure":
@@ -97,15 +155,18 @@ def _labelled(spec: Spec, result: Result, label: Iterable[str] | None) -> "Figur
         names = result.filter_pathways(max_padj=SIGNIFICANCE).index[:USUAL_LABELS]
     else:
         names = result.subset(label).pathways.index
+    # On a log axis, plotly places annotations by their logarithms.
+    logged = spec["layout"]["xaxis"].get("type") == "log"
     spots = {
-        name: {"x": x, "y": y}
+        name: {"x": np.log10(x) if logged else x, "y": y}
         for trace in spec["data"]
+        if "customdata" in trace
         for name, x, y in zip(trace["customdata"], trace["x"], trace["y"], strict=True)
     }
     numbered = list(enumerate((name for name in names if name in spots), 1))
     pointer = {"ay": -20, "arrowwidth": 1, "arrowcolor": INK, "standoff": 3}
     # Fanned out, since the strongest pathways often lie side by side.
-    marks = [
+    arrows = [
         {"text": str(k), "ax": 12 * (1 - (k - 1) % 3), **spots[name], **pointer}
         for k, name in numbered
     ]
@@ -113,7 +174,7 @@ def _labelled(spec: Spec, result: Result, label: Iterable[str] | None) -> "Figur
     below = {"xref": "paper", "x": 0, "yref": "paper", "y": 0, "yanchor": "top", "yshift": -55}
     key = heading("\n".join(lines), align="left", **below)
     margin = {"t": 50, "r": 30, "b": 70 + 16 * len(lines)}
-    annotations = [*marks, key] if marks else []
+    annotations = [*arrows, key] if arrows else []
     return as_figure(spec, annotations=annotations, margin=margin, height=margin["b"] + 380)
 
 
@@ -121,13 +182,19 @@ def _minus_log10(pvalues: pd.Series) -> Any:
     return -np.log10(pvalues.clip(lower=1e-300))
 
 
-def _traces(table: pd.DataFrame, x: pd.Series) -> list[dict[str, Any]]:
-    table = table.assign(x=x, y=_minus_log10(table["pvalue"]))
-    table = table[np.isfinite(table["x"] + table["y"])]
-    found = table["padj"] <= SIGNIFICANCE
+def _traces(table: pd.DataFrame, x: pd.Series, y: pd.Series, **plain: Any) -> list[dict[str, Any]]:
+    """`plain` changes the marker of the pathways that are not rewired."""
+    table = table.assign(x=x, y=y)[np.isfinite(x + y)]
+    mark, rewired = marks(table), f"Rewired, FDR ≤ {SIGNIFICANCE:.0%}"
+    others = _points(table[mark == NO_MARK], "", color=NEUTRAL, size=6, opacity=0.55)
+    others["marker"] |= plain
+    if STANDS_OUT not in mark:
+        return [others, _points(table[mark == REWIRED], rewired, color=SIGNIFICANT, size=7)]
+    diamond = {"symbol": "diamond", "size": 9, "line": {"color": INK, "width": 1}}
     return [
-        _points(table[~found], "", color=NEUTRAL, size=6, opacity=0.55),
-        _points(table[found], f"Rewired, FDR ≤ {SIGNIFICANCE:.0%}", color=SIGNIFICANT, size=7),
+        others,
+        _points(table[mark == REWIRED], rewired, color=SIGNIFICANT, size=4, opacity=0.45),
+        _points(table[mark == STANDS_OUT], "Stands out", color=SIGNIFICANT, **diamond),
     ]
 
 
@@ -137,8 +204,13 @@ def _points(table: pd.DataFrame, name: str, **marker: Any) -> dict[str, Any]:
 
 
 def _description(row: Any) -> str:
-    return (
-        f"{fill(row.Index, 40)}\n"
-        f"{counted(row.n_genes, 'gene')}, score {number(row.score)}, FDR {number(row.padj)}\n"
-        f"log2 fold change {number(row.log2fc)}, p {number(row.de_pvalue)}"
-    )
+    lines = [
+        fill(row.Index, 40),
+        f"{counted(row.n_genes, 'gene')}, score {number(row.score)}, FDR {number(row.padj)}",
+        f"log2 fold change {number(row.log2fc)}, p {number(row.de_pvalue)}",
+    ]
+    if hasattr(row, "specific_padj"):
+        lines.insert(
+            2, f"excess {number(row.excess)}, standing out FDR {number(row.specific_padj)}"
+        )
+    return "\n".join(lines)

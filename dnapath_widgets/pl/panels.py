@@ -6,6 +6,7 @@ import numpy as np
 
 from ..core.design import Integers
 from ..core.options import Option
+from ..results.blocks import rewired
 from ..wording import counted
 from .detail import Pair, PathwayView, records
 from .graph import Graph, Link, describe_edge, differential_graph, drawn_edges, largest, scaled
@@ -56,7 +57,7 @@ def _group_graph(
     edges, group = detail.named_edges(rows), detail.pair[side]
     values = edges[("before", "after")[side]]
     strongest = max(largest(detail.edge_columns[name]) for name in ("before", "after"))
-    widths, bold = scaled(values, strongest, ASSOCIATION_WIDTHS), detail.stands_out[rows].tolist()
+    widths, bold = scaled(values, strongest, ASSOCIATION_WIDTHS), rewired(edges).tolist()
     marks = zip(records(edges), values.tolist(), widths, bold, strict=True)
     links = [
         Link((row.gene1, row.gene2), width, group, is_bold, describe_edge(detail, row), value < 0)

@@ -35,6 +35,8 @@ class Column:
         It is shown only if the method tests this level.
     derive
         Computes it from the table's other columns, whenever a result is opened.
+    gives_way_to
+        It is not shown in a table that has this column.
     """
 
     name: str
@@ -45,6 +47,7 @@ class Column:
     optional: bool = False
     level: str | None = None
     derive: Callable[[Any], Any] | None = None
+    gives_way_to: str | None = None
 
     @property
     def is_numeric(self) -> bool:
@@ -54,17 +57,21 @@ class Column:
 
 def _tests(level: str, score: str, adjusted: tuple[str, str] | None = None) -> list[Column]:
     others = level.replace("_", " ") + "s"
-    within = "Adj. p", f"The p-value, adjusted by step-down for all {others} of the pathway."
+    within = "Adj. p", f"The p-value, adjusted by step-down for the {others} within the pathway."
     raw = f"The permutation p-value, not adjusted for the other {others}."
     return [
         Column("score", "Score", score, stored=True),
         Column("pvalue", "p", raw, "probability", stored=True, level=level),
-        Column("padj", *(adjusted or within), "probability", stored=True, level=level),
+        Column("padj", *(adjusted or within), "probability", True, level=level, gives_way_to="fdr"),
     ]
 
 
 def _count(name: str, label: str, meaning: str, level: str | None = None) -> Column:
     return Column(name, label, meaning, "count", stored=True, level=level)
+
+
+def _count_within(what: str, label: str, meaning: str, level: str) -> Column:
+    return replace(_count(f"n_dc_{what}", label, meaning, level), gives_way_to=f"n_rewired_{what}")
 
 
 def _new(
@@ -81,7 +88,7 @@ def _fdr(level: str) -> Column:
 
 def _specific(peers: str, adjusted: str) -> list[Column]:
     return [
-        _new("specific_z", "Specific z", f"How far it is ahead of {peers}, as a normal score."),
+        _new("specific_z", "", f"How far it is ahead of {peers}, as a normal score."),
         _new(
             "specific_pvalue",
             "",
@@ -91,7 +98,7 @@ def _specific(peers: str, adjusted: str) -> list[Column]:
         ),
         _new(
             "specific_padj",
-            "Specific FDR",
+            "Stands out",
             f"The false discovery rate of standing out from {peers}, and at least {adjusted}.",
             "probability",
         ),
@@ -103,11 +110,11 @@ _EXCESS = _new(
     "excess", "Excess", "The squared score as a multiple of its mean under permutation: 1 is noise."
 )
 _AGAINST_ALL = [
+    *_specific("genes of like expression and connectivity", "fdr"),
+    _new("fdr", "FDR", "The false discovery rate of its change against all genes.", "probability"),
     _new("z", "z", "How much its correlations with all other genes change, against permutations."),
     replace(_EXCESS, label=""),
     _new("pvalue", "", "The p-value of that change, not adjusted.", "probability"),
-    _new("fdr", "FDR", "Its false discovery rate, across all measured genes.", "probability"),
-    *_specific("genes of like expression and connectivity", "fdr"),
     _new(
         "gained_partners",
         "Gains",
@@ -138,18 +145,26 @@ _SILENT_IN = Column(
 )
 _PASSING = f"with an adjusted p-value of {SIGNIFICANCE} or less within the pathway"
 _MARKED = f"with a false discovery rate of {SIGNIFICANCE} or less over the whole run"
+*_PATHWAY_TEST, _PATHWAY_FDR = _tests(
+    "pathway",
+    "How much the groups' networks differ, over all of the pathway's edges.",
+    ("FDR", "The false discovery rate: Benjamini-Hochberg, across all tested pathways."),
+)
 
 COLUMNS: dict[str, list[Column]] = {
     "pathways": [
         _PATHWAY,
+        *_specific("random gene sets of its size and expression", "padj"),
+        _PATHWAY_FDR,
+        _EXCESS,
+        _new("n_rewired_genes", "Rewired", f"Its genes {_MARKED}.", "count", "gene"),
+        _count_within("genes", "Rewired within", f"Its genes {_PASSING}.", "gene"),
         _count("n_genes", "Genes", "How many of its genes were measured and tested."),
         _new(
             "coverage", "", "The share of its genes that were measured and tested.", "probability"
         ),
-        _new("n_rewired_genes", "Rewired", f"Its genes {_MARKED}.", "count", "gene"),
         _new("n_rewired_edges", "Edges", f"Its edges {_MARKED}.", "count", "edge"),
-        _count("n_dc_genes", "Rewired within", f"Its genes {_PASSING}.", "gene"),
-        _count("n_dc_edges", "Edges within", f"Its edges {_PASSING}.", "edge"),
+        _count_within("edges", "Edges within", f"Its edges {_PASSING}.", "edge"),
         Column(
             "n_silent_genes",
             "Silent",
@@ -157,14 +172,8 @@ COLUMNS: dict[str, list[Column]] = {
             "groups apart.",
             "count",
         ),
-        *_tests(
-            "pathway",
-            "How much the groups' networks differ, over all of the pathway's edges.",
-            ("FDR", "The false discovery rate: Benjamini-Hochberg, across all tested pathways."),
-        ),
+        *_PATHWAY_TEST,
         _Z,
-        _EXCESS,
-        *_specific("random gene sets of its size and expression", "padj"),
         _new(
             "specific_view",
             "Seen in",
@@ -199,9 +208,9 @@ COLUMNS: dict[str, list[Column]] = {
         Column("assoc", "{group}", "The {association} in {group}.", stored=True),
         Column("before", "{first}", "The {association} in {first}."),
         Column("after", "{second}", "The {association} in {second}."),
+        Column("cor", "r in {group}", "The plain Pearson correlation in {group}."),
         *_tests("edge", "{edge_score}"),
         _fdr("edge"),
-        Column("cor", "r in {group}", "The plain Pearson correlation in {group}."),
         Column("change", "Change", f"What happens {{step}}. {RULE}", "word"),
     ],
     "gene_summary": [
@@ -223,12 +232,14 @@ COLUMNS: dict[str, list[Column]] = {
             f"The pathways in which it is rewired, {_PASSING}.",
             "count",
             level="gene",
+            gives_way_to="n_rewired_pathways",
         ),
         Column(
             "min_padj",
             "Best adj. p",
             "The smallest of its adjusted p-values, not adjusted again for its pathways.",
             level="gene",
+            gives_way_to="fdr",
         ),
         Column("top_pathway", "", "The pathway in which the gene is most significant.", "phrase"),
         *_EXPRESSION,
@@ -290,6 +301,12 @@ COLUMNS: dict[str, list[Column]] = {
     ],
 }
 
+# Where an entry names several columns, the first that a result has is taken.
+_TELLING = {
+    "pathways": ("specific_padj", "padj", "excess score", "n_rewired_genes n_dc_genes", "n_genes"),
+    "gene_summary": ("specific_padj", "fdr", "z", "gained_partners", "lost_partners", "n_pathways"),
+}
+
 
 def registered(table: str, groups: Sequence[str]) -> list[tuple[Column, str]]:
     """Return a table's columns, with one of each numbered column for each group, and that group."""
@@ -340,7 +357,14 @@ def described(
 
 def shown(columns: Mapping[str, Column], without: Iterable[str] = ()) -> list[Column]:
     """Keep the columns that belong on a screen."""
-    return [column for name, column in columns.items() if column.label and name not in without]
+    kept = (column for column in columns.values() if column.gives_way_to not in columns)
+    return [column for column in kept if column.label and column.name not in without]
+
+
+def telling(table: str, values: Any) -> list[str]:
+    """Name the few columns of `values` for a printed table of pathways or of genes."""
+    present = ([name for name in names.split() if name in values] for names in _TELLING[table])
+    return [names[0] for names in present if names]
 
 
 def derived(table: str, values: Any) -> dict[str, Any]:

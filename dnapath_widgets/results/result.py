@@ -21,7 +21,7 @@ from ..wording import listed
 from . import storage, summaries
 from .background import Background
 from .blocks import Blocks, strongest_first, take
-from .columns import COLUMNS
+from .columns import COLUMNS, telling
 from .contents import (
     SIGNIFICANCE,
     Legend,
@@ -450,7 +450,8 @@ class Result:
         return f"<Result: {self.summary()}>"
 
     def _repr_html_(self) -> str:
-        top = self.blocks.pathways.head(10).to_html(float_format="{:.3g}".format)
+        table = self.blocks.pathways.head(10)
+        top = table[telling("pathways", table)].to_html(float_format="{:.3g}".format)
         # These classes keep notebooks from typesetting a name that has dollar signs.
         plain = "tex2jax_ignore mathjax_ignore"
         return f'<div class="{plain}"><p>{escape(self.summary())}</p>{top}</div>'

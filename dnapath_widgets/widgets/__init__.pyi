@@ -9,6 +9,7 @@ from .plots import ExpressionOverview as ExpressionOverview
 from .plots import Heatmaps as Heatmaps
 from .plots import Overview as Overview
 from .plots import PcaPlot as PcaPlot
+from .plots import StandingOut as StandingOut
 from .setup.panel import Setup as Setup
 from .state import State as State
 from .tables import AllGenesTable as AllGenesTable
@@ -20,6 +21,7 @@ from .tables import PathwayTable as PathwayTable
 from .tables import SkippedTable as SkippedTable
 from .tables import SurvivalTable as SurvivalTable
 from .texts import Alert as Alert
+from .texts import BackgroundSummary as BackgroundSummary
 from .texts import DataPreview as DataPreview
 from .texts import Notes as Notes
 from .texts import Summary as Summary

@@ -4,9 +4,10 @@ from collections.abc import Iterable, Iterator
 
 import traitlets as t
 
+from ..pl.marks import has_like_random_sets, is_run_wide
 from ..pl.panels import VIEW
 from .assets import script, stylesheet
-from .filters import Filter
+from .filters import Filter, query_for
 from .parts import View
 from .recipes import Recipe, as_code, call
 from .state import State
@@ -68,25 +69,31 @@ def _overview(state: State) -> Iterator[str]:
     table = "result.pathways"
     if kept.expression:
         table = call("result.filter_pathways", **kept.expression)
-    yield f"pathway_table = {table}{_query(kept)}"
+    yield f"pathway_table = {table}{_query(kept, has_fdr=False)}"
+    if state.result is not None and has_like_random_sets(state.result):
+        yield "standing_out = dw.pl.standing_out(result)"
     yield "overview = dw.pl.overview(result)"
     yield "expression_overview = dw.pl.expression_overview(result)"
 
 
 def _tables(state: State) -> Iterator[str]:
-    if state.pathway is None:
+    if state.result is None or state.pathway is None:
         return
+    genes_kept, edges_kept = (
+        _query(kept, has_fdr=is_run_wide(state.result))
+        for kept in (state.gene_filter, state.edge_filter)
+    )
     yield f"pathway = {as_code(state.pathway)}"
-    yield f"gene_table = result.genes.query('pathway == @pathway'){_query(state.gene_filter)}"
+    yield f"gene_table = result.genes.query('pathway == @pathway'){genes_kept}"
     if expression := state.gene_filter.expression:
         yield call("expressed = result.filter_genes", **expression) + ".index"
         yield "gene_table = gene_table.query('gene in @expressed')"
     edges = call("result.edges", _PATHWAY, **_pair(state))
-    yield f"edge_table = {edges}{_query(state.edge_filter)}"
+    yield f"edge_table = {edges}{edges_kept}"
     if state.gene is not None:
         yield f"gene = {as_code(state.gene)}"
         yield "edge_table = edge_table.query('gene1 == @gene or gene2 == @gene')"
-        yield f"across_pathways = result.edges_of_gene(gene){_query(state.edge_filter)}"
+        yield f"across_pathways = result.edges_of_gene(gene){edges_kept}"
 
 
 def _figures(state: State) -> Iterator[str]:
@@ -105,5 +112,5 @@ def _pair(state: State) -> dict[str, object]:
     return {} if state.result and state.pair == state.result.groups else {"pair": state.pair}
 
 
-def _query(kept: Filter) -> str:
-    return f".query({kept.query!r})" if kept.query else ""
+def _query(kept: Filter, *, has_fdr: bool) -> str:
+    return f".query({query_for(kept, has_fdr=has_fdr)!r})" if kept.query else ""

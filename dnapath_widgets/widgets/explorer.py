@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 import ipywidgets as w
 
+from ..pl.marks import has_like_random_sets
 from ..results.result import Result, load
 from . import plots, tables
 from .assets import script, stylesheet
@@ -18,7 +19,7 @@ from .parts import Group, View, box, set_class, show
 from .recipes import Origin, statements
 from .state import State
 from .tabs import Tab, Tabs
-from .texts import Alert, DataPreview, Notes, Summary
+from .texts import Alert, BackgroundSummary, DataPreview, Notes, Summary
 
 if TYPE_CHECKING:
     from .setup.data import OwnData
@@ -53,7 +54,8 @@ def explore(
     --------
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
-    >>> app = dw.explore(dw.compare(dw.example(), pathways, groupby="lineage", progress=False))
+    >>> options = {"groupby": "lineage", "background": False, "progress": False}
+    >>> app = dw.explore(dw.compare(dw.example(), pathways, **options))
     >>> app.state.pathway = "DAP12 interactions"
     >>> app.state.gene = "SYK"
     >>> dw.widgets.EdgeTable(app.state).page["scope"]
@@ -178,13 +180,17 @@ def _tabs(state: State) -> dict[str, list[Tab]]:
     def has_edge_sets(result: Result) -> bool:
         return not result.edge_sets.empty
 
+    def has_background(result: Result) -> bool:
+        return result.background is not None
+
     def has_skipped(result: Result) -> bool:
         return not result.skipped.empty
 
     return {
         "pathways": [
-            Tab("Pathways", tables.PathwayTable, "Every tested pathway, most significant first"),
-            Tab("All genes", tables.AllGenesTable, "Every gene, across its pathways"),
+            Tab("Pathways", tables.PathwayTable, "Every tested pathway, the best finding first"),
+            Tab("All genes", tables.AllGenesTable, "Every gene, the best finding first"),
+            Tab("Background", BackgroundSummary, "Random sets and broad factors", has_background),
             Tab("Edge sets", tables.EdgeSetTable, "The named sets of edges", has_edge_sets),
         ],
         "network": [
@@ -200,6 +206,7 @@ def _tabs(state: State) -> dict[str, list[Tab]]:
             Tab("Across pathways", tables.GeneEdgeTable, "The selected gene's edges everywhere"),
         ],
         "plots": [
+            Tab("Excess", plots.StandingOut, "Pathways against random sets", has_like_random_sets),
             Tab("Overview", plots.Overview, "Each pathway's score against its significance"),
             Tab("Expression", plots.ExpressionOverview, "Rewiring against change in expression"),
             Tab("Samples", plots.EdgeSamples, "The samples behind the selected edge"),

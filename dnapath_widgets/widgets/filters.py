@@ -1,6 +1,6 @@
 """The thresholds of the tables."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -12,6 +12,7 @@ from .paging import Mask
 LIMITS = (
     Option("max_padj", float, None, "The largest adjusted p-value.", minimum=0, maximum=1),
     Option("min_score", float, None, "The smallest size of score.", minimum=0, maximum=1e300),
+    Option("max_fdr", float, None, "The largest false discovery rate.", minimum=0, maximum=1),
 )
 
 
@@ -27,6 +28,9 @@ class Filter:
         Keep the more highly expressed half of all tested pathways or genes.
     differentially_expressed
         Keep those whose ``de_pvalue`` is 0.05 or less.
+    max_fdr
+        A limit on the run-wide ``fdr``, or None. Where a table has none, as that of the pathways
+        or one of format 1, it applies to ``padj``.
 
     Examples
     --------
@@ -38,6 +42,7 @@ class Filter:
     min_score: float | None = None
     highly_expressed: bool = False
     differentially_expressed: bool = False
+    max_fdr: float | None = None
 
     def __post_init__(self) -> None:
         for limit in LIMITS:
@@ -46,7 +51,7 @@ class Filter:
     @property
     def query(self) -> str:
         """The limits, for ``DataFrame.query``."""
-        limits = {"padj <=": self.max_padj, "abs(score) >=": self.min_score}
+        limits = {"padj <=": self.max_padj, "fdr <=": self.max_fdr, "abs(score) >=": self.min_score}
         return " and ".join(f"{test} {at}" for test, at in limits.items() if at is not None)
 
     @property
@@ -58,4 +63,13 @@ class Filter:
     def within_limits(self, rows: pd.DataFrame) -> Mask:
         if not self.query:
             return np.ones(len(rows), dtype=bool)
-        return rows[["padj", "score"]].eval(self.query).to_numpy(dtype=bool)
+        tests = rows.filter(["padj", "fdr", "score"])
+        return tests.eval(query_for(self, has_fdr="fdr" in tests)).to_numpy(dtype=bool)
+
+
+def query_for(kept: Filter, *, has_fdr: bool) -> str:
+    """Return a filter's query for a table with or without the column ``fdr``."""
+    if has_fdr or kept.max_fdr is None:
+        return kept.query
+    lowest = min(limit for limit in (kept.max_padj, kept.max_fdr) if limit is not None)
+    return replace(kept, max_padj=lowest, max_fdr=None).query

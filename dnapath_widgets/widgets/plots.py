@@ -7,7 +7,8 @@ import traitlets as t
 
 from ..pl.edge_figure import can_adjust, edge_spec
 from ..pl.heatmap_figure import heatmap_genes, heatmap_spec
-from ..pl.overview_figure import expression_overview_spec, overview_spec
+from ..pl.marks import has_like_random_sets
+from ..pl.overview_figure import expression_overview_spec, overview_spec, standing_out_spec
 from ..pl.spec import CONFIG, Spec
 from .assets import script, stylesheet
 from .parts import View
@@ -102,6 +103,23 @@ class ExpressionOverview(Overview):
 
     style_name = "dp-expression"
     _describe, _title = staticmethod(expression_overview_spec), "Rewiring and expression"
+
+
+class StandingOut(Overview):
+    """Each pathway's excess against its size, over random gene sets. A click selects it.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
+
+    _title = "Pathways and random sets"
+
+    def _draw(self) -> Spec:
+        result = self.state.result
+        self.empty = "This takes a result whose random sets were scored as its pathways were."
+        return standing_out_spec(result) if result and has_like_random_sets(result) else {}
 
 
 class EdgeSamples(Plot):

@@ -59,7 +59,8 @@ class State(t.HasTraits):
     --------
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
-    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> options = {"groupby": "lineage", "background": False, "progress": False}
+    >>> result = dw.compare(dw.example(), pathways, **options)
     >>> state = dw.widgets.State(result)
     >>> state.pathway = "DAP12 interactions"
     >>> state.edge = ("SYK", "LCK")

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 import traitlets as t
 
+from ..pl.marks import REWIRED, STANDS_OUT, marks
 from ..pl.text import cell_text, heading_of
-from ..results.columns import COLUMNS, Column, described, shown
-from ..results.contents import SIGNIFICANCE
+from ..results.columns import Column, described, registered, shown
 from ..results.result import Result
 from .assets import script, stylesheet
 from .filters import Filter
@@ -195,13 +195,16 @@ class Table(Sender):
         colours = (
             dict(zip(("before", "after"), detail.colours.values(), strict=True)) if detail else {}
         )
-        own = self._listing.rows.columns.difference(
-            [c.name for c in COLUMNS.get(self._listing.table, ())]
-        )
+        table, result = self._listing.table, self.state.result
+        known = {c.name for c, _ in registered(table, result.groups)} if table and result else ()
         return [
-            heading_of(column) | {"colour": colours.get(column.name), "own": column.name in own}
+            heading_of(column)
+            | {"colour": colours.get(column.name), "own": column.name not in known}
             for column in self._columns
         ]
+
+    def _remark(self) -> str:
+        return ""
 
     def _arrange(self) -> None:
         rows = self._listing.rows
@@ -218,11 +221,16 @@ class Table(Sender):
             return []
         rows = self._listing.rows.iloc[visible]
         cells = rows[[column.name for column in self._columns]].itertuples(index=False)
-        marks = self._marked()[visible].tolist()
-        found = (rows.reindex(columns=["padj"])["padj"] <= SIGNIFICANCE).tolist()
+        chosen, found = self._marked()[visible].tolist(), marks(rows).tolist()
         return [
-            {"key": key, "cells": list(map(cell_text, row)), "selected": mark, "significant": sure}
-            for key, row, mark, sure in zip(self._keys(rows), cells, marks, found, strict=True)
+            {
+                "key": key,
+                "cells": list(map(cell_text, row)),
+                "selected": selected,
+                "significant": mark >= REWIRED,
+                "standsOut": mark == STANDS_OUT,
+            }
+            for key, row, selected, mark in zip(self._keys(rows), cells, chosen, found, strict=True)
         ]
 
     def _show(self) -> None:
@@ -240,6 +248,8 @@ class Table(Sender):
             "descending": self._descending,
             "empty": "Nothing matches. Try fewer letters." if self._text else nothing,
             "filter": asdict(self._filter) if self.filtered_by else None,
+            "limit": "max_fdr" if "fdr" in self._listing.rows else "max_padj",
+            "remark": self._remark(),
             "hasExpression": "de_pvalue" in self._listing.rows,
         }
         self.set_trait("page", page)

@@ -7,7 +7,8 @@ from typing import ClassVar
 import pandas as pd
 
 from ..errors import InputError
-from ..results.contents import SIGNIFICANCE
+from ..pl.detail import PathwayView
+from ..results.blocks import rewired
 from ..results.result import Result
 from .filters import Filter
 from .paging import Mask
@@ -26,7 +27,8 @@ class PathwayTable(Table):
     --------
     >>> import dnapath_widgets as dw
     >>> pathways = dw.reactome().search("DAP12")
-    >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
+    >>> options = {"groupby": "lineage", "background": False, "progress": False}
+    >>> result = dw.compare(dw.example(), pathways, **options)
     >>> table = dw.widgets.PathwayTable(dw.widgets.State(result))
     >>> table.search("interactions")
     >>> table.rows["pathway"].tolist()
@@ -87,7 +89,7 @@ def _expressed_genes(result: Result, kept: Filter) -> pd.Index:
 
 
 class AllGenesTable(GeneTable):
-    """Every gene, across its pathways. Selecting one opens the pathway where it is strongest.
+    """Every gene, with its partners. Selecting one opens the pathway where it is strongest, if any.
 
     Parameters
     ----------
@@ -96,10 +98,28 @@ class AllGenesTable(GeneTable):
     """
 
     title, listed_by = "All genes", ("result",)
+    # The state holds only genes of the pathway on view, so a gene that is in none is kept here.
+    _outsider: str | None = None
 
     def select(self, key: str) -> None:
+        if pathway := self._cell(key, "top_pathway"):
+            self.state.go_to(pathway, gene=key)
+            return
+        self.state.gene, self._outsider = None, key
+        self._refresh()
+
+    def _cell(self, gene: str, column: str) -> str:
         rows = self._listing.rows
-        self.state.go_to(rows.loc[rows["gene"] == key, "top_pathway"].item(), gene=key)
+        return rows.loc[rows["gene"] == gene, column].item()
+
+    def _refresh(self) -> None:
+        if self.state.gene is not None or self._source != [self.state.result]:
+            self._outsider = None
+        super()._refresh()
+
+    def _remark(self) -> str:
+        gene = self._outsider
+        return "" if gene is None else f"{self._cell(gene, 'label')} is in no tested pathway."
 
     def _list(self, result: Result) -> Listing:
         rows = result.gene_summary.reset_index()
@@ -111,12 +131,14 @@ class AllGenesTable(GeneTable):
         return kept.within_limits(tests) & self._among("gene", expressed)
 
     def _marked(self) -> Mask:
-        return self._among("gene", [self.state.gene])
+        return self._among("gene", [self.state.gene or self._outsider])
 
 
-def _associations(result: Result) -> tuple[str, ...]:
-    """Name the columns for which the pair on view stands in."""
-    return tuple(f"assoc{number + 1}" for number in range(len(result.groups)))
+def _off_view(detail: PathwayView) -> tuple[str, ...]:
+    """Name the associations for which the pair on view stands in, and other groups' columns."""
+    numbers = range(1, len(detail.result.groups) + 1)
+    others = (f"cor{number}" for number in numbers if number not in detail.group_numbers)
+    return (*(f"assoc{number}" for number in numbers), *others)
 
 
 class EdgeTable(Table):
@@ -143,7 +165,7 @@ class EdgeTable(Table):
         if gene is not None:
             rows = rows[(rows["gene1"] == gene) | (rows["gene2"] == gene)]
             scope = f"of {detail.genes.at[gene, 'label']}"
-        return Listing("edges", rows, scope, _associations(result))
+        return Listing("edges", rows, scope, _off_view(detail))
 
     def _marked(self) -> Mask:
         rows, (first, second) = self._listing.rows, self.state.edge or (None, None)
@@ -172,9 +194,9 @@ class GeneEdgeTable(EdgeTable):
             return Listing()
         rows, symbols = result.edges_of_gene(gene), result.symbols
         rows["partner"] = rows["gene1"].mask(rows["gene1"] == gene, rows["gene2"]).map(symbols)
-        for name, group in zip(("before", "after"), detail.pair, strict=True):
-            rows[name] = rows[f"assoc{result.groups.index(group) + 1}"]
-        return Listing("edges", rows, f"of {symbols[gene]}", (*_associations(result), "change"))
+        for name, number in zip(("before", "after"), detail.group_numbers, strict=True):
+            rows[name] = rows[f"assoc{number}"]
+        return Listing("edges", rows, f"of {symbols[gene]}", (*_off_view(detail), "change"))
 
     def _marked(self) -> Mask:
         return super()._marked() & self._among("pathway", [self.state.pathway])
@@ -232,7 +254,7 @@ class SurvivalTable(Table):
         if detail is None or origin is None or origin.cox_models is None:
             return Listing()
         genes = detail.genes
-        chosen = genes.index[genes["padj"] <= SIGNIFICANCE]
+        chosen = genes.index[rewired(genes)]
         if chosen.empty:
             return Listing()
         rows = origin.cox_models(chosen.tolist()).join(genes["label"])

@@ -2,6 +2,7 @@
 
 import traitlets as t
 
+from ..pl.marks import caveats
 from .assets import script, stylesheet
 from .parts import View
 from .state import State
@@ -35,6 +36,29 @@ class Summary(Paragraphs):
         self.lines = [] if result is None else [result.summary()]
 
 
+class BackgroundSummary(Paragraphs):
+    """How many random gene sets are rewired too, and the factors behind a broad difference.
+
+    Parameters
+    ----------
+    state
+        The result and the selection that it shares with other widgets.
+    """
+
+    def __init__(self, state: State) -> None:
+        super().__init__(state, "dp-panel", "dp-background")
+        self.title = "Background"
+        self.follow(self._write, "result")
+
+    def _write(self) -> None:
+        if (result := self.state.result) is None:
+            self.lines = []
+        elif (background := result.background) is None:
+            self.lines = ["This result has no background. Run it again with background=True."]
+        else:
+            self.lines = background.summary().splitlines()
+
+
 class Notes(Paragraphs):
     """What was compared and how, all that was done to the input, and what to cite.
 
@@ -58,6 +82,7 @@ class Notes(Paragraphs):
         method = f"Method: {legend.method}, with {legend.association}."
         self.lines = [
             f"{method} Pathways: {legend.pathway_source}.",
+            *caveats(result),
             *result.notes,
             legend.citation,
         ]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ MARKUP = "<img src=x onerror=alert(1)> $x$ & co"
 GROUP_SIZE = 200  # So many that what is planted is beyond doubt.
 GENES = [f"g{number:02}" for number in range(120)]
 PATHWAYS = {"Planted": GENES[:8], "Quiet": GENES[8:40], MARKUP: [*GENES[40:45], MARKUP]}
+
+FORMAT_1 = sorted((Path(__file__).parents[1] / "results").glob("version-1*/*.dnapath"))
 
 
 def cohort(groups=("left", "right")):
@@ -35,6 +38,27 @@ def planted(groups=("left", "right")):
     return compare(cohort(groups), PATHWAYS)
 
 
+def changed(result, **tables):
+    """Give some stored tables other columns."""
+    contents = result._contents
+    new = {name: getattr(contents, name).assign(**columns) for name, columns in tables.items()}
+    return dw.Result(replace(contents, **new))
+
+
+@cache
+def only_within():
+    """Every gene and edge passes within its pathway, and none over the whole run."""
+    tests = {"padj": 0.01, "fdr": 0.5}
+    return changed(planted(), genes=tests, edges=tests)
+
+
+@cache
+def partial():
+    return compare(
+        cohort(("a", "b", "c")), {"Planted": GENES[:8]}, measure="pcor", background=False
+    )
+
+
 @cache
 def all_genes():
     return compare(cohort(), None)
@@ -52,7 +76,7 @@ def no_difference():
 def untested():
     """As from a method that has columns of its own, and p-values for pathways alone."""
     contents = planted()._contents
-    blank = {"pvalue": np.nan, "padj": np.nan}
+    blank = {"pvalue": np.nan, "padj": np.nan, "fdr": np.nan}
     return dw.Result(
         replace(
             contents,

@@ -11,7 +11,7 @@ async function unpack(id) {
   return new Response(stream).text();
 }
 
-const asRows = (rows) => rows.map(([key, significant, ...cells]) => ({ key, significant, cells }));
+const asRows = (rows) => rows.map(([key, mark, ...cells]) => ({ key, mark, cells }));
 const panel = (id) => document.getElementById(id);
 
 const data = JSON.parse(await unpack("data"));

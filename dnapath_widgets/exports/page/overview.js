@@ -39,7 +39,7 @@ async function drawOverview(plot, { data, layout, config }, onSelect) {
 
   return (pathway) => {
     const line = { color: getComputedStyle(document.body).color, width: 2 };
-    const shapes = data.flatMap(({ customdata, x, y }) => {
+    const shapes = data.flatMap(({ customdata = [], x, y }) => {
       const at = customdata.indexOf(pathway);
       return at < 0 ? [] : [{ ...RING, line, xanchor: x[at], yanchor: y[at] }];
     });

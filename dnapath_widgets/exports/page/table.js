@@ -1,4 +1,6 @@
 const PAGE_ROWS = 100;
+// The least mark that makes a column bold: 1 is rewired, and 2 stands out.
+const BOLD_FROM = new Map(Object.entries({ padj: 1, fdr: 1, specific_padj: 2 }));
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /** Build an element. Strings among the children become text, never markup. */
@@ -21,7 +23,7 @@ function ordering({ at, numeric, sign }) {
   };
 }
 
-/** A table to sort, search and page through. Rows are `{ key, significant, cells }`. */
+/** A table to sort, search and page through. Rows are `{ key, mark, cells }`. */
 class Table {
   rows = [];
   shown = [];
@@ -72,7 +74,7 @@ class Table {
   /** A first click sorts, a second reverses, and a third restores the order. */
   sortBy(at) {
     const { name, numeric } = this.columns[at];
-    const first = numeric && !/pvalue|padj/.test(name) ? -1 : 1;
+    const first = numeric && !/pvalue|padj|fdr/.test(name) ? -1 : 1;
     const sign = this.order?.at !== at ? first : this.order.sign === first ? -first : 0;
     this.order = sign ? { at, numeric, sign } : null;
     for (const heading of this.headings) heading.ariaSort = null;
@@ -108,7 +110,7 @@ class Table {
   line(row) {
     const cells = this.columns.map(({ name, numeric }, at) => {
       const text = row.cells[at];
-      const found = row.significant && name === "padj" ? " found" : "";
+      const found = row.mark >= BOLD_FROM.get(name) ? " found" : "";
       return html("td", numeric ? { className: `number${found}` } : { title: text }, text);
     });
     const onclick = () => this.onSelect(row.key);

@@ -115,6 +115,12 @@ def named_lists(text: str, unnamed: str) -> dict[str, str]:
     return lists
 
 
+def gene_lists(text: str, unnamed: str) -> dict[str, list[str]]:
+    """Split `named_lists` into their genes."""
+    lists = named_lists(text, unnamed)
+    return {name: re.findall(r"[^\s,;]+", genes) for name, genes in lists.items()}
+
+
 def on_value(control: w.Widget, callback: Callable[[], None]) -> None:
     """Call back now, and whenever the control's value changes."""
     control.observe(lambda _: callback(), "value")

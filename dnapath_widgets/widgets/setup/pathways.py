@@ -1,6 +1,5 @@
 """Where the set-up's pathways come from."""
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import Any
@@ -16,7 +15,7 @@ from ...wording import counted
 from ..parts import show
 from ..recipes import Recipe, as_code, make
 from ..state import State
-from .controls import fold, named_lists
+from .controls import fold, gene_lists
 from .loading import Fixed, NotReadyError, Source, SourceSection
 from .options import OptionSection, options_of
 from .upload import Upload
@@ -101,11 +100,10 @@ class Pasted(Source):
         self.count_edits(self.text)
 
     def prepare(self) -> Callable[[], Recipe]:
-        lists = named_lists(self.text.value, "My genes")
+        lists = gene_lists(self.text.value, "My genes")
         if not lists:
             raise NotReadyError("Paste a list of genes.")
-        sets = {name: re.findall(r"[^\s,;]+", text) for name, text in lists.items()}
-        return partial(make, "pathways", Pathways, sets)
+        return partial(make, "pathways", Pathways, lists)
 
 
 class PathwaySection(SourceSection):

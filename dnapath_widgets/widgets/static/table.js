@@ -20,7 +20,7 @@ const ofColumn = (column) => ({
 function heading(model, column) {
   const { sortedBy, descending } = model.get("page");
   const sorted = sortedBy === column.name;
-  const largestFirst = column.kind === "number" && !/^(padj|.*pvalue)$/.test(column.name);
+  const largestFirst = column.kind === "number" && !/(padj|fdr|pvalue)$/.test(column.name);
   const next = !sorted ? [column.name, largestFirst]
     : descending === largestFirst ? [column.name, !descending]
     : [null];
@@ -42,13 +42,15 @@ function bodyRow(model, row, id, index) {
   });
   const onclick = () => act(model, "select", row.key);
   const aria = { "aria-selected": row.selected, "aria-rowindex": index };
-  return element("tr", { id, onclick, "data-significant": row.significant, ...aria }, ...cells);
+  const marks = { "data-significant": row.significant, "data-stands-out": row.standsOut };
+  return element("tr", { id, onclick, ...marks, ...aria }, ...cells);
 }
 
 function filterPanel(model) {
   const number = (more) => element("input", { type: "number", min: 0, step: "any", placeholder: "any", ...more });
   const tick = () => element("input", { type: "checkbox" });
   const fields = {
+    max_fdr: number({ max: 1 }),
     max_padj: number({ max: 1 }),
     min_score: number(),
     highly_expressed: tick(),
@@ -59,10 +61,14 @@ function filterPanel(model) {
     row("highly_expressed", "Highly expressed", "Among the more highly expressed half of all tested"),
     row("differentially_expressed", "Differentially expressed", "With an expression p-value of 0.05 or less"),
   ];
+  const limits = {
+    max_fdr: row("max_fdr", "FDR at most", "The false discovery rate over the whole run"),
+    max_padj: row("max_padj", "Adjusted p at most", "For pathways, the FDR; otherwise, within the pathway"),
+  };
   const [button, panel] = popover(
     "Filter",
     "Keep only some rows",
-    row("max_padj", "Adjusted p at most", "For pathways, the false discovery rate"),
+    ...Object.values(limits),
     row("min_score", "Score at least", "By its size, whatever its sign"),
     ...expression,
     element("button", { onclick: () => act(model, "limit", {}) }, "Clear"),
@@ -75,12 +81,16 @@ function filterPanel(model) {
     act(model, "limit", Object.fromEntries(inputs.map(([name, input]) => [name, read(input)])));
   });
   follow(model, ["page"], () => {
-    const { filter, hasExpression } = model.get("page");
+    const { filter, limit, hasExpression } = model.get("page");
     const count = Object.values(filter ?? {}).filter((value) => value !== null && value !== false).length;
     button.hidden = !filter;
     button.textContent = count ? `Filter (${count})` : "Filter";
     button.classList.toggle("dp-active", count > 0);
     for (const label of expression) label.hidden = !hasExpression;
+    // The other limit shows only if it was set elsewhere, so that no filter acts unseen.
+    for (const [name, label] of Object.entries(limits)) {
+      label.hidden = name !== limit && (filter?.[name] ?? null) === null;
+    }
     for (const [name, input] of Object.entries(fields)) {
       if (input === document.activeElement) continue;
       input[input.type === "checkbox" ? "checked" : "value"] = filter?.[name] ?? "";
@@ -99,11 +109,11 @@ function footer(model) {
   const [back, on] = [button("Previous page", "‹", -1), button("Next page", "›", 1)];
   const range = element("span", { role: "status" });
   follow(model, ["page"], () => {
-    const { start, rows, total } = model.get("page");
+    const { start, rows, total, remark } = model.get("page");
     const [first, last, all] = [start + 1, start + rows.length, total].map((count) =>
       count.toLocaleString("en"),
     );
-    range.textContent = total ? `${first}–${last} of ${all}` : "";
+    range.textContent = total ? `${first}–${last} of ${all}${remark && `. ${remark}`}` : "";
     csv.hidden = !total;
     back.disabled = start === 0;
     on.disabled = start + rows.length >= total;
