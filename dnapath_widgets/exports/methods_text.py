@@ -87,7 +87,8 @@ def methods_paragraph(result: Result) -> tuple[str, list[str]]:
         )
     sentences += [*_run_wide(result, cite), *_all_genes(result), *_standing_out(result, cite)]
     if legend.levels:
-        sentences.append(f"Adjusted p-values of {SIGNIFICANCE} or less were called significant.")
+        rates = "False discovery rates" if is_run_wide(result) else "Adjusted p-values"
+        sentences.append(f"{rates} of {SIGNIFICANCE} or less were called significant.")
     return " ".join(sentences), references
 
 

@@ -19,6 +19,13 @@ def public_notes(result: Result) -> list[str]:
     public.update(result.symbols[result.blocks.silent.any(axis=0)])
     for given in map(parameters.get, _COLUMN_PARAMETERS):
         public.update(map(str, given if isinstance(given, list) else [given] * bool(given)))
+    # What adjust_for stands for, as the notes name it.
+    if isinstance(broad := parameters.get("adjust_for") or 0, dict):
+        public.update(f"score of {name}" for name in broad)
+    else:
+        public.update(
+            f"component {number + 1}" for number in range(min(broad, len(result.samples)))
+        )
     return [withhold_names(note, public) for note in result.notes]
 
 

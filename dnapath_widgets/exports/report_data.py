@@ -54,11 +54,12 @@ def report_data(result: Result) -> dict[str, Any]:
     }
 
 
-def top_gene_table(result: Result) -> tuple[list[Column], list[Any]]:
-    """Return the columns and the rows of the best findings among all genes."""
+def top_gene_table(result: Result) -> tuple[list[dict[str, Any]], list[Any]]:
+    """Return the headings and the rows of the best findings among all genes."""
     genes = as_columns(top_genes(result, TOP_GENES).reset_index())
     columns = _columns(result, "gene_summary", genes)
-    return columns, _rows(genes, ["label"], columns) if len(genes["label"]) else []
+    rows = _rows(genes, ["label"], columns) if len(genes["label"]) else []
+    return list(map(heading_of, columns)), rows
 
 
 def report_limits(result: Result, data: dict[str, Any]) -> list[str]:

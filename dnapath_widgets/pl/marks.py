@@ -13,6 +13,8 @@ from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
 
 NO_MARK, REWIRED, STANDS_OUT = range(3)
+# The least mark that makes a column's cell bold.
+BOLD_FROM = {"padj": REWIRED, "fdr": REWIRED, "specific_padj": STANDS_OUT}
 
 
 def marks(rows: Any) -> Integers:

@@ -86,7 +86,8 @@ def standing_out(result: Result, *, label: Iterable[str] | None = None) -> "Figu
     """Plot each pathway's excess against its size, over a grey cloud of random gene sets.
 
     Diamonds stand out from the random sets. One may lie within the cloud, since the excess is
-    only that of its network, and ``specific_view`` may name another view.
+    only that of its network, and ``specific_view`` may name another view. The axis first
+    leaves out the most extreme 1% at each end, unless they are rewired pathways.
 
     Parameters
     ----------
@@ -111,7 +112,7 @@ def standing_out(result: Result, *, label: Iterable[str] | None = None) -> "Figu
     >>> pathways = dw.reactome().search("DAP12")
     >>> result = dw.compare(dw.example(), pathways, groupby="lineage", progress=False)
     >>> dw.pl.standing_out(result).data[0].name
-    'Random sets'
+    'Random'
     """
     return _labelled(standing_out_spec(result), result, label)
 
@@ -124,12 +125,19 @@ def standing_out_spec(result: Result) -> Spec:
         )
     table, sets = result.pathways, background.sets
     layout = scatter_layout("Genes in the set", "Excess (1 is noise)")
-    layout["xaxis"] |= {"type": "log", "tickvals": SIZE_TICKS}
-    cloud = points(
-        sets["n_genes"], sets["excess"], [], "Random sets", color=NEUTRAL, size=9, opacity=0.3
-    )
-    traces = _traces(table, table["n_genes"], table["excess"], symbol="circle-open", size=4)
-    return {"data": [cloud | {"hoverinfo": "skip"}, *traces], "layout": layout}
+    # Plotly distorts the ring around a selected point on a log axis of its own.
+    layout["xaxis"] |= {"tickvals": np.log10(SIZE_TICKS).tolist(), "ticktext": SIZE_TICKS}
+    layout["legend"] |= {"xref": "container"}
+    usual = pd.concat([sets["excess"], table["excess"]]).quantile([0.01, 0.99])
+    kept = pd.concat([usual, table["excess"][marks(table) != NO_MARK]])
+    room = 0.1 * (kept.max() - kept.min()) or 1
+    layout["yaxis"]["range"] = [float(kept.min() - room), float(kept.max() + room)]
+    grey: dict[str, Any] = {"color": NEUTRAL, "size": 10, "opacity": 0.25}
+    cloud = points(np.log10(sets["n_genes"]), sets["excess"], [], "Random", **grey)
+    others, rewired, *ahead = _traces(table, np.log10(table["n_genes"]), table["excess"])
+    others["marker"] |= {"color": "#666666", "size": 2.5}
+    traces = [cloud | {"hoverinfo": "skip"}, others, rewired | {"name": "Rewired"}, *ahead]
+    return {"data": traces, "layout": layout}
 
 
 def overview_spec(result: Result) -> Spec:
@@ -155,10 +163,8 @@ def _labelled(spec: Spec, result: Result, label: Iterable[str] | None) -> "Figur
         names = result.filter_pathways(max_padj=SIGNIFICANCE).index[:USUAL_LABELS]
     else:
         names = result.subset(label).pathways.index
-    # On a log axis, plotly places annotations by their logarithms.
-    logged = spec["layout"]["xaxis"].get("type") == "log"
     spots = {
-        name: {"x": np.log10(x) if logged else x, "y": y}
+        name: {"x": x, "y": y}
         for trace in spec["data"]
         if "customdata" in trace
         for name, x, y in zip(trace["customdata"], trace["x"], trace["y"], strict=True)
@@ -182,18 +188,16 @@ def _minus_log10(pvalues: pd.Series) -> Any:
     return -np.log10(pvalues.clip(lower=1e-300))
 
 
-def _traces(table: pd.DataFrame, x: pd.Series, y: pd.Series, **plain: Any) -> list[dict[str, Any]]:
-    """`plain` changes the marker of the pathways that are not rewired."""
+def _traces(table: pd.DataFrame, x: Any, y: Any) -> list[dict[str, Any]]:
     table = table.assign(x=x, y=y)[np.isfinite(x + y)]
     mark, rewired = marks(table), f"Rewired, FDR ≤ {SIGNIFICANCE:.0%}"
     others = _points(table[mark == NO_MARK], "", color=NEUTRAL, size=6, opacity=0.55)
-    others["marker"] |= plain
     if STANDS_OUT not in mark:
         return [others, _points(table[mark == REWIRED], rewired, color=SIGNIFICANT, size=7)]
     diamond = {"symbol": "diamond", "size": 9, "line": {"color": INK, "width": 1}}
     return [
         others,
-        _points(table[mark == REWIRED], rewired, color=SIGNIFICANT, size=4, opacity=0.45),
+        _points(table[mark == REWIRED], rewired, color=SIGNIFICANT, size=5, opacity=0.55),
         _points(table[mark == STANDS_OUT], "Stands out", color=SIGNIFICANT, **diamond),
     ]
 
@@ -209,8 +213,7 @@ def _description(row: Any) -> str:
         f"{counted(row.n_genes, 'gene')}, score {number(row.score)}, FDR {number(row.padj)}",
         f"log2 fold change {number(row.log2fc)}, p {number(row.de_pvalue)}",
     ]
-    if hasattr(row, "specific_padj"):
-        lines.insert(
-            2, f"excess {number(row.excess)}, standing out FDR {number(row.specific_padj)}"
-        )
+    if view := getattr(row, "specific_view", ""):
+        ahead = f"FDR of standing out {number(row.specific_padj)}, seen most in its {view}"
+        lines[2:2] = [f"excess {number(row.excess)}", fill(ahead, 40)]
     return "\n".join(lines)

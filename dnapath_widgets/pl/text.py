@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ..results.columns import Column
+from .marks import BOLD_FROM
 
 _IN_EVERY_OBJECT = re.compile(
     r"__\w+__|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf"
@@ -60,6 +61,7 @@ def heading_of(column: Column) -> dict[str, Any]:
         "name": column.name,
         "heading": column.label,
         "help": column.meaning,
+        "boldFrom": BOLD_FROM.get(column.name),
         "numeric": column.is_numeric,
         "kind": "number" if column.is_numeric else column.kind,
     }

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 import traitlets as t
 
-from ..pl.marks import REWIRED, STANDS_OUT, marks
+from ..pl.marks import marks
 from ..pl.text import cell_text, heading_of
 from ..results.columns import Column, described, registered, shown
 from ..results.result import Result
@@ -223,13 +223,7 @@ class Table(Sender):
         cells = rows[[column.name for column in self._columns]].itertuples(index=False)
         chosen, found = self._marked()[visible].tolist(), marks(rows).tolist()
         return [
-            {
-                "key": key,
-                "cells": list(map(cell_text, row)),
-                "selected": selected,
-                "significant": mark >= REWIRED,
-                "standsOut": mark == STANDS_OUT,
-            }
+            {"key": key, "cells": list(map(cell_text, row)), "selected": selected, "mark": mark}
             for key, row, selected, mark in zip(self._keys(rows), cells, chosen, found, strict=True)
         ]
 

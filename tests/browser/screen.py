@@ -12,7 +12,7 @@ class Screen:
         self.canvas = self.root.locator(".dp-canvas")
         self.title = self.root.locator(".dp-network h2")
         self.summary = self.root.locator(".dp-summary")
-        self.points = self.root.locator(".dp-overview .scatterlayer .point")
+        self.points = self.root.locator(".dp-overview:visible .scatterlayer .point")
 
     def button(self, name):
         return self.root.get_by_role("button", name=name, exact=True)
@@ -80,6 +80,7 @@ class Screen:
     def click_point(self):
         """Click the overview's rightmost point but the selected one, and return its pathway."""
         self.open_tab("Overview")
+        expect(self.root.locator(".dp-overview:visible .xtitle")).to_have_text("Rewiring score")
         expect(self.points.first).to_be_visible()
         pathway, x, y = self.points.evaluate_all(
             """(points, selected) => points.map(point => {

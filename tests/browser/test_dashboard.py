@@ -119,11 +119,20 @@ def test_a_saved_result_by_keyboard_and_mouse_and_after_a_reload(page, saved_res
     page.goto(saved_result.address)
     screen = Screen(page)
     screen.expect_network(names[0])
-    expect(screen.points).to_have_count(3)
+    expect(screen.points).to_have_count(3 + len(result.background.sets))
     assert page.evaluate(
-        "[...document.querySelectorAll('html, body, .dp-stage')].every("
+        "[...document.querySelectorAll('html, body, .dp-stage, .dp-pathways .dp-rows')].every("
         "e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight)"
     )
+    expect(screen.rows("Pathways").first.locator("[data-found]")).to_have_count(2)
+    screen.open_tab("Background")
+    expect(page.locator(".dp-background")).to_contain_text("random gene sets")
+    screen.open_tab("All genes")
+    page.get_by_label("Search all genes").fill("g99")
+    expect(screen.rows("All genes")).to_have_count(1)
+    screen.rows("All genes").click()
+    expect(page.locator(".dp-all-genes footer")).to_contain_text("g99 is in no tested pathway")
+    screen.open_tab("Pathways")
 
     page.get_by_role("grid", name="Pathways").press("ArrowDown")
     screen.expect_network(names[1])
@@ -169,6 +178,7 @@ def test_views_and_downloads_for_a_visitor_who_logs_in_until_python_dies(page, s
     page.get_by_label("Token").fill(saved_result.address.partition("token=")[2])
     page.get_by_role("button", name="Open").click()
     screen, network = Screen(page), page.locator(".dp-network")
+    screen.open_tab("Overview")
     expect(screen.points).to_have_count(3)
 
     screen.button("Both").click()
@@ -192,7 +202,7 @@ def test_views_and_downloads_for_a_visitor_who_logs_in_until_python_dies(page, s
 
     edges = page.locator(".dp-edges")
     edges.get_by_role("button", name="Filter").click()
-    edges.get_by_label("Adjusted p at most").press_sequentially("0.05")
+    edges.get_by_label("FDR at most").press_sequentially("0.05")
     expect(screen.rows("Edges")).to_have_count(1)
     expect(edges.get_by_role("button", name="Filter (1)")).to_be_visible()
     table = pd.read_csv(screen.download(edges.get_by_role("button", name="CSV")).path())

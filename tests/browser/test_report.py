@@ -55,6 +55,9 @@ def test_the_tables_the_network_and_the_overview_are_linked(report):
     expect(shown.title).to_have_text("Planted")
     expect(shown.rows("Edges").first).to_contain_text("g00g01")
     expect(page.locator(".link:not(.pale)")).to_have_count(1)
+    expect(page.locator("#edges .found")).to_have_count(1)
+    expect(shown.rows("Pathways").first.locator(".found")).to_have_count(2)
+    expect(page.locator("#top-genes td").first).to_have_text(result.gene_summary.index[0])
 
     shown.click(page.locator(".link:not(.pale)"))
     expect(shown.selected("Edges")).to_contain_text("g00g01")

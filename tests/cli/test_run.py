@@ -34,6 +34,16 @@ def test_the_example_prints_its_top_pathways_and_notes(tmp_path, capsys):
     assert printed.startswith(result.summary())
     assert result.pathways.index[0][:30] in printed
     assert "- Drew 99 permutations" in printed
+    assert printed.splitlines()[2].split()[:4] == [
+        "specific_padj",
+        "padj",
+        "excess",
+        "n_rewired_genes",
+    ]
+    assert f"- {result.background.summary().splitlines()[0]}" in printed
+    assert (
+        printed.partition("Top genes")[2].splitlines()[2].startswith(result.gene_summary.index[0])
+    )
 
 
 def test_files_and_options_give_what_compare_gives(files):
@@ -90,6 +100,36 @@ def test_slow_libraries_load_only_when_used(code, unwanted):
 
 
 QUICK = "run a=a.csv b=b.csv --pathways sets.gmt --genes-in rows --n-permutations 19 --out"
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("2", 2),
+        ("third", {"third": PATHWAYS["third"]}),
+        ("g01", {"the given genes": ["g01"]}),
+        ("g01 g03", {"the given genes": ["g01", "g03"]}),
+        ("sets.gmt", PATHWAYS),
+    ],
+)
+def test_adjust_for_takes_every_form(files, words, expected):
+    assert main([*QUICK.split(), "r.dnapath", "--adjust-for", *words.split()]) == 0
+    assert dw.load("r.dnapath").parameters["adjust_for"] == expected
+
+
+@pytest.mark.parametrize(
+    ("word", "message"), [("-1", "from 0 to"), ("the thrid", "no pathway"), ("g99", "adjust_for:")]
+)
+def test_a_bad_adjust_for_is_named(files, capsys, word, message):
+    assert main([*QUICK.split(), "r.dnapath", "--adjust-for", word]) == 1
+    assert message in capsys.readouterr().err
+
+
+def test_without_a_background_only_pathways_are_printed(files, capsys):
+    assert main([*QUICK.split(), "r.dnapath", "--no-background"]) == 0
+    printed = capsys.readouterr().out
+    assert "excess" in printed
+    assert "Top genes" not in printed
 
 
 def test_an_exports_ending_gives_that_export(files, capsys):

@@ -56,9 +56,15 @@ def test_each_gene_is_a_node_and_each_pathways_pair_an_edge(result, tmp_path):
 
 def test_a_large_network_keeps_its_strongest_edges_and_says_so(tmp_path, monkeypatch):
     monkeypatch.setattr(graphml, "EDGE_BUDGET", 6)
-    graph, _, edges = read(results.planted(), tmp_path)
+    graph, nodes, edges = read(results.planted(), tmp_path)
+    assert set(nodes["id"]) == {*edges["source"], *edges["target"]}
     assert "6 of 539 edges" in graph["description"]
     assert edges[edges["significant"]][["gene1", "gene2"]].to_numpy().tolist() == [["g00", "g01"]]
+
+
+def test_significant_goes_by_the_fdr(tmp_path):
+    assert not read(results.only_within(), tmp_path)[2]["significant"].any()
+    assert "significant" not in read(results.untested(), tmp_path)[2]
 
 
 def test_values_that_xml_or_java_would_refuse_are_spelled_otherwise(tmp_path):

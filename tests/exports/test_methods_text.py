@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 import dnapath_widgets as dw
+from dnapath_widgets.core.competitive import VIEWS
 from dnapath_widgets.exports.methods_text import about, methods_paragraph
 from tests.pl import results
 
@@ -48,6 +49,38 @@ def test_the_methods_tell_what_was_done_rather_than_what_was_asked():
     ):
         assert phrase in paragraph
     assert "aligned" not in paragraph
+
+
+def test_the_methods_state_the_combined_rule_with_the_codes_numbers(monkeypatch):
+    monkeypatch.setitem(VIEWS, "genes", 0.625)
+    result = results.planted()
+    paragraph, references = methods_paragraph(result)
+    sets = f"{len(result.background.sets):,} random gene sets"
+    for phrase in (sets, "under Pearson correlation;", "and 0.625,", "could not stand out"):
+        assert phrase in paragraph
+    assert any(reference.startswith("Wilson") for reference in references)
+    assert "partial correlation, standing in" in methods_paragraph(results.with_stand_in())[0]
+
+
+def test_the_methods_claim_no_background_or_correction_that_was_not_made():
+    plain, old = (
+        methods_paragraph(result)[0] for result in (results.partial(), dw.load(results.FORMAT_1[0]))
+    )
+    assert "random" not in plain + old
+    assert ("whole run" in plain, "whole run" in old) == (True, False)
+    assert "not corrected for the number of pathways" in old
+
+
+@pytest.mark.parametrize(
+    ("adjust_for", "phrase"),
+    [(2, "2 leading principal components"), ("Quiet", "the mean z-score of Quiet (32 genes)")],
+)
+def test_the_methods_and_notes_tell_what_was_adjusted_for(adjust_for, phrase):
+    keywords = {"adjust_for": adjust_for, "background": False}
+    sections = about(results.compare(results.cohort(), results.PATHWAYS, **keywords))
+    assert f"adjusted for {phrase}" in sections["Methods"][0]
+    assert "rotated" in sections["Methods"][0]
+    assert "withheld" not in str(sections["Notes"])
 
 
 def test_the_methods_tell_a_covariate_and_weights_from_plain_groups():

@@ -64,6 +64,24 @@ def test_numbered_columns_are_explained_by_their_groups(tmp_path):
     assert not meanings.str.contains("method adds").any()
 
 
+def test_the_factors_and_random_sets_are_exported_and_explained(tmp_path):
+    result = results.with_factor()
+    book, background = sheets(result, tmp_path), result.background
+    assert_holds(book["Factors"], background.factors.reset_index())
+    assert_holds(book["Random sets"], background.sets)
+    columns = table(book["Columns"])
+    assert {"factors", "random_sets"} <= set(columns["table"])
+    assert not columns["meaning"].str.contains("method adds").any()
+    result.export(tmp_path / "out")
+    assert pd.read_csv(tmp_path / "out" / "factors.csv")["follows"][0].startswith("'=<img")
+    assert len(pd.read_csv(tmp_path / "out" / "random_sets.csv")) == len(background.sets)
+
+
+def test_edges_that_pass_only_within_their_pathway_get_no_room(tmp_path, monkeypatch):
+    monkeypatch.setattr(workbook, "EDGE_BUDGET", 3)
+    assert len(table(sheets(results.only_within(), tmp_path)["Strongest edges"])) == 3
+
+
 def test_edges_beyond_the_budget_are_left_out_in_so_many_words(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "EDGE_BUDGET", 55)
     book = sheets(results.planted(), tmp_path)
@@ -76,7 +94,7 @@ def test_edges_beyond_the_budget_are_left_out_in_so_many_words(tmp_path, monkeyp
 def test_significant_edges_all_stay_and_spill_onto_further_sheets(tmp_path, monkeypatch):
     monkeypatch.setattr(workbook, "EDGE_BUDGET", 3)
     monkeypatch.setattr(workbook, "ROWS_PER_SHEET", 20)
-    result = cases.with_edges(cases.small(results.planted()), padj=0.01)
+    result = cases.with_edges(cases.small(results.planted()), fdr=0.01)
     book = sheets(result, tmp_path)
     first, *others = (book[f"Edges ({number} of 3)"] for number in (1, 2, 3))
     assert len(first) == 21

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+from anndata import AnnData
 
 import dnapath_widgets as dw
 
@@ -57,6 +58,21 @@ def partial():
     return compare(
         cohort(("a", "b", "c")), {"Planted": GENES[:8]}, measure="pcor", background=False
     )
+
+
+@cache
+def with_stand_in():
+    return compare(cohort(), {"Planted": GENES[:8]}, method="dgca")
+
+
+@cache
+def with_factor():
+    """Forty genes share a factor in the first group, which follows a column of the samples."""
+    data, dose = cohort(), np.random.default_rng(1).normal(size=2 * GROUP_SIZE)
+    data.iloc[:GROUP_SIZE, 60:100] += 2 * dose[:GROUP_SIZE, np.newaxis]
+    values = data.drop(columns="side")
+    samples = data[["side"]].assign(**{f"={MARKUP}": dose})
+    return compare(AnnData(values, samples), PATHWAYS)
 
 
 @cache

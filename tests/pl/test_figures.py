@@ -9,6 +9,7 @@ def points(figure):
     return {
         name: (x, y, trace.name)
         for trace in figure.data
+        if trace.customdata
         for name, x, y in zip(trace.customdata, trace.x, trace.y, strict=True)
     }
 
@@ -19,7 +20,27 @@ def test_the_overview_puts_each_pathway_at_its_score_and_significance():
     assert set(drawn) == set(table.index)
     for name, row in table.iterrows():
         assert drawn[name][:2] == pytest.approx((row["score"], -np.log10(row["pvalue"])))
-        assert (drawn[name][2] == "Rewired, FDR ≤ 5%") == (row["padj"] <= 0.05)
+        rewired = "Rewired, FDR ≤ 5%" if row["padj"] <= 0.05 else ""
+        assert drawn[name][2] == ("Stands out" if row["specific_padj"] <= 0.05 else rewired)
+    assert drawn["Planted"][2] == "Stands out"
+    assert points(dw.pl.overview(results.partial()))["Planted"][2] == "Rewired, FDR ≤ 5%"
+
+
+def test_pathways_are_drawn_by_size_and_excess_over_the_random_sets():
+    result = results.planted()
+    figure = dw.pl.standing_out(result)
+    assert list(figure.data[0].y) == result.background.sets["excess"].tolist()
+    drawn, (mark, _) = points(figure), figure.layout.annotations
+    for name, row in result.pathways.iterrows():
+        assert drawn[name][:2] == pytest.approx((np.log10(row["n_genes"]), row["excess"]))
+    assert (mark.x, mark.y, "Stands out") == drawn["Planted"]
+    assert mark.y < figure.layout.yaxis.range[1]
+
+
+def test_random_sets_that_are_missing_or_scored_otherwise_are_not_drawn():
+    for result in (results.partial(), results.with_stand_in(), dw.load(results.FORMAT_1[0])):
+        with pytest.raises(dw.InputError, match="Use the overview"):
+            dw.pl.standing_out(result)
 
 
 def test_the_overview_numbers_and_names_the_rewired_pathways_or_those_asked_for():
@@ -46,7 +67,7 @@ def test_names_with_markup_stay_text():
     result = results.planted((results.MARKUP, "plain"))
     figure = dw.pl.network(result, results.MARKUP)
     texts = str(figure.to_dict()["data"]) + figure.layout.title.text
-    for plot in (dw.pl.overview, dw.pl.expression_overview):
+    for plot in (dw.pl.overview, dw.pl.expression_overview, dw.pl.standing_out):
         labelled = plot(result, label=results.MARKUP)
         texts += str([trace.hovertext for trace in labelled.data])
         texts += str([annotation.text for annotation in labelled.layout.annotations])

@@ -1,13 +1,16 @@
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import pdist
 
+import dnapath_widgets as dw
 from dnapath_widgets.pl.colours import pair_colours
 from dnapath_widgets.pl.detail import pathway_detail
 from dnapath_widgets.pl.graph import MAX_LINKED_GENES, differential_graph
 from dnapath_widgets.pl.layout import place
+from dnapath_widgets.pl.panels import network_panels
 from tests.exports import cases
 from tests.pl import results
 
@@ -45,9 +48,48 @@ def test_an_edge_that_changes_in_size_and_sign_is_flipped():
 
 
 def test_rewired_genes_are_those_of_the_result():
-    genes = results.planted().genes.query("pathway == 'Planted' and padj <= 0.05")
+    genes = results.planted().genes.query("pathway == 'Planted' and fdr <= 0.05")
     marked = {node.gene for node in graph_of(results.planted()).nodes if node.rewired}
     assert marked == set(genes["gene"]) >= {"g00", "g01"}
+
+
+@pytest.mark.parametrize("view", ["difference", "first"])
+def test_passing_within_a_pathway_marks_nothing(view):
+    (graph,) = network_panels(pathway_detail(results.only_within(), "Planted"), view)
+    assert not any(node.rewired for node in graph.nodes)
+    assert not any(link.significant for link in graph.links)
+    assert "FDR 0.500" in graph.links[0].description
+    assert "within" not in str(graph.keys)
+
+
+def test_a_cut_off_chooses_edges_and_the_fdr_makes_them_bold():
+    contents = results.planted()._contents
+    scores = np.where(contents.edges.index.isin([1, 2]), 3, 0.1)
+    result = dw.Result(replace(contents, legend=replace(contents.legend, edge_cutoff=2.0)))
+    graph = graph_of(cases.with_edges(result, score=scores))
+    assert [link.significant for link in graph.links] == [True, False, False]
+    assert graph.caption.startswith("2 edges score beyond ±2. 1 edge is significant;")
+
+
+@pytest.mark.parametrize("path", results.FORMAT_1, ids=lambda path: path.stem)
+def test_marks_of_format_1_are_within_the_pathway_and_say_so(path):
+    result = dw.load(path)
+    pathway = result.pathways.index[0]
+    graph, genes = graph_of(result, pathway), result.genes.query("pathway == @pathway")
+    assert {n.gene for n in graph.nodes if n.rewired} == set(genes["gene"][genes["padj"] <= 0.05])
+    bold = sum(link.significant for link in graph.links)
+    assert bold == (result.edges(pathway)["padj"] <= 0.05).sum()
+    assert ("within the pathway" in graph.caption) == ("edge" in result.legend.levels)
+    for key in (key for key in graph.keys if key.mark in ("pale", "ring")):
+        assert "within pathway" in key.text
+        assert "within the pathway" in key.help
+
+
+def test_an_edge_tells_its_plain_correlations_beside_partial_ones():
+    plain = results.cohort(("a", "b", "c")).query("side == 'a'")[["g00", "g01"]].corr().iloc[0, 1]
+    description = graph_of(results.partial(), pair=("c", "a")).links[0].description
+    assert description.endswith(f"in c, {plain:.3f} in a")
+    assert "plain" not in graph_of(results.planted()).links[0].description
 
 
 def test_the_pair_decides_the_fold_changes_among_three_groups():

@@ -39,6 +39,34 @@ def test_any_result_opens_as_json_that_a_browser_can_read(make):
         json.dumps(widget.get_state(), allow_nan=False)
 
 
+@pytest.mark.parametrize("path", results.FORMAT_1, ids=lambda path: path.stem)
+def test_format_1_opens_whole_and_says_what_its_marks_mean(path):
+    app = dw.explore(path)
+    app.state.gene = app.state.detail.genes.index[0]
+    open_tabs(app)
+    assert app.state.error == ""
+    assert not {"Background", "Excess"} & {t for tabs in app.tabs.values() for t in tabs.parts}
+    assert "within the pathway" in " ".join(part(app, dw.widgets.Notes).lines)
+    app.close()
+
+
+def test_the_background_has_a_tab_and_a_plot():
+    app = dw.explore(results.with_factor())
+    assert part(app, dw.widgets.StandingOut).figure["data"][0]["name"] == "Random"
+    app.tabs["pathways"].bar.value = "Background"
+    assert part(app, dw.widgets.BackgroundSummary).lines[1].startswith("Factor 1 carries")
+    app.state.result = results.partial()
+    assert (app.tabs["pathways"].bar.value, app.tabs["plots"].bar.value) == ("Pathways", "Overview")
+    assert app.state.error == ""
+
+
+def test_a_notebook_shows_the_telling_columns():
+    html = results.planted()._repr_html_()
+    assert html.index("specific_padj") < html.index("excess") < html.index("n_rewired_genes")
+    assert "n_dc_genes" not in html
+    assert "n_dc_genes" in dw.load(results.FORMAT_1[0])._repr_html_()
+
+
 def test_a_result_without_pathways_opens():
     app = dw.explore(results.planted().subset([]))
     open_tabs(app)

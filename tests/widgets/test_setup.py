@@ -8,7 +8,9 @@ import dnapath_widgets as dw
 from dnapath_widgets.core.measures import MEASURES
 from dnapath_widgets.core.options import Option
 from dnapath_widgets.widgets.setup import job
+from dnapath_widgets.widgets.setup.design import COMPONENTS, GENES
 from tests.pl import results
+from tests.widgets.visitor import run
 
 
 def problem(setup):
@@ -32,6 +34,16 @@ def test_run_gives_what_compare_gives(setup):
     )
     pd.testing.assert_frame_equal(setup.state.result.pathways, expected.pathways)
     assert not setup.runner.running
+
+
+def test_components_or_pasted_genes_are_adjusted_for_and_the_code_repeats_it(setup):
+    given, design = {"data": results.cohort(), "pathways": results.PATHWAYS}, setup.design
+    design.adjust_for.value, design.components.value = COMPONENTS, 2
+    assert run(setup, **given).parameters["adjust_for"] == 2
+    design.adjust_for.value = GENES
+    assert "Paste the genes" in problem(setup)
+    design.markers.value = "Cycle: g50, g51\ng52"
+    assert run(setup, **given).parameters["adjust_for"] == {"Cycle": ["g50", "g51", "g52"]}
 
 
 def test_the_match_count_and_the_time_come_before_the_run(setup):

@@ -3,9 +3,11 @@ import pandas as pd
 import pytest
 
 import dnapath_widgets as dw
-from dnapath_widgets.widgets import EdgeTable, Filter, GeneTable, PathwayTable, State
+from dnapath_widgets.pl.marks import REWIRED, STANDS_OUT
+from dnapath_widgets.widgets import AllGenesTable, EdgeTable, Filter, GeneTable, PathwayTable, State
 from dnapath_widgets.widgets.paging import Pager
 from tests.pl import results
+from tests.widgets.visitor import run_script
 
 
 def keys(table, **wanted):
@@ -29,7 +31,7 @@ def test_cells_show_the_results_numbers_under_the_groups_names(state):
     state.pair = ("right", "left")
     shown = dict(zip(headings(edges), edges.page["rows"][0]["cells"], strict=True))
     top = state.result.edges("Planted").iloc[0]
-    for heading, column in {"left": "assoc1", "right": "assoc2", "Adj. p": "padj"}.items():
+    for heading, column in {"left": "assoc1", "right": "assoc2", "FDR": "fdr"}.items():
         assert float(shown[heading].replace("−", "-")) == pytest.approx(top[column], rel=0.005)
     assert (shown["Gene 1"], shown["Gene 2"], shown["Change"]) == ("g00", "g01", "gained")
 
@@ -104,7 +106,9 @@ def test_stepping_crosses_pages_and_resizing_keeps_the_selection_in_view(state):
 
 def test_a_methods_own_columns_are_shown_and_missing_tests_are_not():
     state = State(results.untested())
-    assert headings(PathwayTable(state)) == ["Pathway", "Genes", "Score", "p", "FDR"]
+    assert headings(PathwayTable(state)) == [
+        *("Pathway", "Stands out", "FDR", "Excess", "Genes", "Score", "p", "Seen in")
+    ]
     assert headings(GeneTable(state)) == ["Gene", "Score", "log2 FC", "DE p", "Hub score"]
     assert EdgeTable(state).page["rows"][0]["cells"][-1] == "+/0"
     assert state.error == ""
@@ -133,6 +137,68 @@ def test_thresholds_outlast_searches_and_other_pathways(state):
         edges.limit({"max_padj": "padj"})
 
 
+def test_run_wide_columns_take_the_place_of_those_within_a_pathway(state):
+    def names(kind):
+        return [column["name"] for column in kind(state).page["columns"]]
+
+    first = ["pathway", "specific_padj", "padj", "excess", "n_rewired_genes"]
+    assert names(PathwayTable)[:5] == first
+    others = [name for kind in (GeneTable, EdgeTable, AllGenesTable) for name in names(kind)]
+    assert not {"padj", "min_padj", "n_dc_pathways"} & set(others)
+    assert "n_dc_genes" not in names(PathwayTable)
+    state.result = dw.load(results.FORMAT_1[0])
+    assert "padj" in names(GeneTable)
+    assert "Rewired within" in headings(PathwayTable(state))
+
+
+def test_the_fdr_marks_and_filters_rows_and_max_padj_keeps_its_meaning(state):
+    assert keys(PathwayTable(state), mark=STANDS_OUT) == ["Planted"]
+    assert keys(EdgeTable(state), mark=REWIRED) == [["g00", "g01"]]
+    state.result = results.only_within()
+    edges = EdgeTable(state)
+    assert (keys(edges, mark=REWIRED), edges.page["limit"]) == ([], "max_fdr")
+    edges.limit({"max_padj": 0.05})
+    assert len(edges.rows) == 28
+    edges.limit({"max_fdr": 0.05})
+    assert edges.rows.empty
+
+
+@pytest.mark.parametrize("make", [results.planted, lambda: dw.load(results.FORMAT_1[0])])
+def test_max_fdr_filters_any_table_as_the_script_does(state, make):
+    state.result = make()
+    state.pathway_filter = state.gene_filter = state.edge_filter = Filter(max_fdr=0.3)
+    made = run_script(state, result=state.result)
+    for name, kind in {"pathway": PathwayTable, "gene": GeneTable, "edge": EdgeTable}.items():
+        rows = kind(state).rows
+        assert len(rows) == len(made[f"{name}_table"]) > 0
+        assert rows["fdr" if "fdr" in rows else "padj"].max() <= 0.3
+
+
+def test_a_gene_in_no_pathway_is_selected_where_it_is_listed(state):
+    genes = AllGenesTable(state)
+    assert (len(genes.rows), {"Gains", "Loses"} <= set(headings(genes))) == (121, True)
+    state.gene = "g01"
+    genes.select("g99")
+    assert (state.pathway, state.gene, keys(genes, selected=True)) == ("Planted", None, ["g99"])
+    assert genes.page["remark"] == "g99 is in no tested pathway."
+    listed = genes.rows["gene"].tolist()
+    genes.step(-1)
+    assert keys(genes, selected=True) == [listed[listed.index("g99") - 1]]
+    genes.select("g00")
+    assert (keys(genes, selected=True), genes.page["remark"]) == (["g00"], "")
+    genes.select("g99")
+    state.result = results.partial()
+    assert genes.page["remark"] == ""
+
+
+def test_plain_correlations_of_the_pair_on_view_stand_beside_the_partial_ones(state):
+    state.result = results.partial()
+    state.pair = ("a", "c")
+    edges = EdgeTable(state)
+    assert headings(edges)[2:6] == ["a", "c", "r in a", "r in c"]
+    assert not any(column["own"] for column in edges.page["columns"])
+
+
 def test_filters_for_expression(state):
     genes, pathways = GeneTable(state), PathwayTable(state)
     state.gene_filter = state.pathway_filter = Filter(differentially_expressed=True)
@@ -148,7 +214,7 @@ def test_a_gene_leads_to_its_edges_in_all_pathways_and_back(state):
     state.result = results.compare(
         results.cohort(), {"One": results.GENES[:5], "Two": results.GENES[1:7]}
     )
-    everywhere, genes = dw.widgets.GeneEdgeTable(state), dw.widgets.AllGenesTable(state)
+    everywhere, genes = dw.widgets.GeneEdgeTable(state), AllGenesTable(state)
     assert "Select a gene" in everywhere.page["empty"]
     genes.select("g06")
     assert (state.pathway, state.gene) == ("Two", "g06")

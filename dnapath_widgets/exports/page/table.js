@@ -1,6 +1,4 @@
 const PAGE_ROWS = 100;
-// The least mark that makes a column bold: 1 is rewired, and 2 stands out.
-const BOLD_FROM = new Map(Object.entries({ padj: 1, fdr: 1, specific_padj: 2 }));
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 /** Build an element. Strings among the children become text, never markup. */
@@ -108,9 +106,9 @@ class Table {
   }
 
   line(row) {
-    const cells = this.columns.map(({ name, numeric }, at) => {
+    const cells = this.columns.map(({ boldFrom, numeric }, at) => {
       const text = row.cells[at];
-      const found = row.mark >= BOLD_FROM.get(name) ? " found" : "";
+      const found = boldFrom && row.mark >= boldFrom ? " found" : "";
       return html("td", numeric ? { className: `number${found}` } : { title: text }, text);
     });
     const onclick = () => this.onSelect(row.key);

@@ -38,12 +38,12 @@ function bodyRow(model, row, id, index) {
   const { columns } = model.get("page");
   const cells = row.cells.map((text, i) => {
     const title = columns[i].kind === "number" ? null : text;
-    return element("td", { title, ...ofColumn(columns[i]) }, text);
+    const found = (columns[i].boldFrom && row.mark >= columns[i].boldFrom) || null;
+    return element("td", { title, "data-found": found, ...ofColumn(columns[i]) }, text);
   });
   const onclick = () => act(model, "select", row.key);
   const aria = { "aria-selected": row.selected, "aria-rowindex": index };
-  const marks = { "data-significant": row.significant, "data-stands-out": row.standsOut };
-  return element("tr", { id, onclick, ...marks, ...aria }, ...cells);
+  return element("tr", { id, onclick, ...aria }, ...cells);
 }
 
 function filterPanel(model) {
