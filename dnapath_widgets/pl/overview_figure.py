@@ -127,7 +127,6 @@ def standing_out_spec(result: Result) -> Spec:
     layout = scatter_layout("Genes in the set", "Excess (1 is noise)")
     # Plotly distorts the ring around a selected point on a log axis of its own.
     layout["xaxis"] |= {"tickvals": np.log10(SIZE_TICKS).tolist(), "ticktext": SIZE_TICKS}
-    layout["legend"] |= {"xref": "container"}
     usual = pd.concat([sets["excess"], table["excess"]]).quantile([0.01, 0.99])
     kept = pd.concat([usual, table["excess"][marks(table) != NO_MARK]])
     room = 0.1 * (kept.max() - kept.min()) or 1
@@ -192,7 +191,7 @@ def _traces(table: pd.DataFrame, x: Any, y: Any) -> list[dict[str, Any]]:
     table = table.assign(x=x, y=y)[np.isfinite(x + y)]
     mark, rewired = marks(table), f"Rewired, FDR ≤ {SIGNIFICANCE:.0%}"
     others = _points(table[mark == NO_MARK], "", color=NEUTRAL, size=6, opacity=0.55)
-    if STANDS_OUT not in mark:
+    if "specific_padj" not in table:
         return [others, _points(table[mark == REWIRED], rewired, color=SIGNIFICANT, size=7)]
     diamond = {"symbol": "diamond", "size": 9, "line": {"color": INK, "width": 1}}
     return [
