@@ -127,8 +127,8 @@ def standing_out_spec(result: Result) -> Spec:
     layout = scatter_layout("Genes in the set", "Excess (1 is noise)")
     # Plotly distorts the ring around a selected point on a log axis of its own.
     layout["xaxis"] |= {"tickvals": np.log10(SIZE_TICKS).tolist(), "ticktext": SIZE_TICKS}
-    usual = pd.concat([sets["excess"], table["excess"]]).quantile([0.01, 0.99])
-    kept = pd.concat([usual, table["excess"][marks(table) != NO_MARK]])
+    usual = np.quantile(np.append(sets["excess"], table["excess"]), [0.01, 0.99])
+    kept = np.append(usual, table["excess"][marks(table) != NO_MARK])
     room = 0.1 * (kept.max() - kept.min()) or 1
     layout["yaxis"]["range"] = [float(kept.min() - room), float(kept.max() + room)]
     grey: dict[str, Any] = {"color": NEUTRAL, "size": 10, "opacity": 0.25}

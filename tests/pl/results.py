@@ -62,7 +62,7 @@ def partial():
 
 @cache
 def with_stand_in():
-    return compare(cohort(), {"Planted": GENES[:8]}, method="dgca")
+    return compare(cohort(), {"Planted": GENES[:8]}, method="dgca", measure=None)
 
 
 @cache

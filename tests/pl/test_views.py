@@ -66,7 +66,7 @@ def test_infinite_values_are_left_blank():
     contents = results.planted()._contents
     pathways, edges = contents.pathways.assign(score=np.inf), contents.edges.assign(assoc1=np.inf)
     result = dw.Result(replace(contents, pathways=pathways, edges=edges))
-    assert [trace["x"] for trace in overview_spec(result)["data"]] == [[], []]
+    assert [trace["x"] for trace in overview_spec(result)["data"]] == [[], [], []]
     assert set(np.ravel(dw.pl.heatmaps(result, "Planted").data[0].z)) == {None}
 
 

@@ -10,7 +10,7 @@ from dnapath_widgets.core.options import Option
 from dnapath_widgets.widgets.setup import job
 from dnapath_widgets.widgets.setup.design import COMPONENTS, GENES
 from tests.pl import results
-from tests.widgets.visitor import run
+from tests.widgets.visitor import run, settle
 
 
 def problem(setup):
@@ -41,7 +41,7 @@ def test_components_or_pasted_genes_are_adjusted_for_and_the_code_repeats_it(set
     design.adjust_for.value, design.components.value = COMPONENTS, 2
     assert run(setup, **given).parameters["adjust_for"] == 2
     design.adjust_for.value = GENES
-    assert "Paste the genes" in problem(setup)
+    assert "Paste the genes" in settle(setup)
     design.markers.value = "Cycle: g50, g51\ng52"
     assert run(setup, **given).parameters["adjust_for"] == {"Cycle": ["g50", "g51", "g52"]}
 

@@ -9,6 +9,8 @@ from dnapath_widgets.widgets.paging import Pager
 from tests.pl import results
 from tests.widgets.visitor import run_script
 
+OLD_DINGO = results.FORMAT_1[0].with_name("dingo.dnapath")
+
 
 def keys(table, **wanted):
     return [row["key"] for row in table.page["rows"] if wanted.items() <= row.items()]
@@ -163,7 +165,7 @@ def test_the_fdr_marks_and_filters_rows_and_max_padj_keeps_its_meaning(state):
     assert edges.rows.empty
 
 
-@pytest.mark.parametrize("make", [results.planted, lambda: dw.load(results.FORMAT_1[0])])
+@pytest.mark.parametrize("make", [results.planted, lambda: dw.load(OLD_DINGO)])
 def test_max_fdr_filters_any_table_as_the_script_does(state, make):
     state.result = make()
     state.pathway_filter = state.gene_filter = state.edge_filter = Filter(max_fdr=0.3)
