@@ -7,7 +7,7 @@ from functools import partial
 import numpy as np
 
 from ..core import competitive
-from ..core.all_genes import GenesAgainstAll, compare_genes, main_partners, normal_scores
+from ..core.all_genes import GenesAgainstAll, compare_genes, main_partners, aligned_ranks
 from ..core.design import Floats, Integers, Resamples
 from ..core.expression import silent_genes
 from ..core.measures import MEASURES
@@ -81,11 +81,11 @@ def network_measure(request: Request) -> str:
 def survey(plan: Plan, random_sets: list[Integers], workers: Workers) -> Surroundings | None:
     design, seed = replace(plan.test.design, covariate=None), plan.request.seed
     # A silent gene loses all its links, which is differential expression and no rewiring.
-    silent = silent_genes(plan.values, plan.cohort.design.membership).any(axis=0)
+    silent = np.any(silent_genes(plan.values, plan.cohort.design.membership), axis=0)
     if not plan.request.background or (~silent).sum() < _FEWEST_FOR_A_GENE_TEST:
         return None
     scores = np.zeros(plan.permuted.shape, order="F")
-    scores[:, ~silent] = normal_scores(plan.permuted[:, ~silent], design)
+    scores[:, ~silent] = aligned_ranks(plan.permuted[:, ~silent], design)
     resamples = Permutations(plan.test.design, GENE_PERMUTATIONS, seed).draw_all()
     genes, partners = workers.run_each(
         partial(compare_genes, scores, design, resamples), partial(main_partners, scores, design)

@@ -62,7 +62,7 @@ def genes_against_all(plan: Plan, found: Surroundings) -> pd.DataFrame:
     if len(z) >= FEWEST_GENES:
         connectivity = competitive.quantiles(found.genes.connectivity[heard])
         traits = np.column_stack([connectivity, found.levels[heard]])
-        against = competitive.against_peers(z, traits, slice(None))
+        against = competitive.against_peers(tests["excess"], traits, slice(None))
         tests |= specific_columns(against, pvalues, tests["fdr"])
     table = pd.DataFrame(tests, np.flatnonzero(heard)).reindex(range(len(heard)))
     symbols = np.append(plan.symbols.to_numpy(dtype=object), "")

@@ -2,38 +2,41 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from functools import partial
+from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from . import kernels
 from .alignment import align
 from .design import TIE, Design, Floats, Integers, Resamples
 from .measures.bases import ranks
-from .null import NullDistribution
+from .null import NullDistribution, pooled_exceedances
 from .problem import Problem
 from .standardising import standardise
+
+Singles: TypeAlias = NDArray[np.float32]
 
 N_COMPONENTS = 32
 N_PARTNERS = 3
 _MOST_FACTORS = 5
 _FACTOR_PERMUTATIONS = 39
-_BATCH = 8
+# Of standardised ranks, in single precision.
+_NO_VARIANCE = 1e-5
 _ROWS_OF_A_BLOCK = 256
 
 
-def normal_scores(values: Floats, design: Design) -> Floats:
-    """Replace each gene by the normal quantiles of its ranks within its group, and align those.
+def aligned_ranks(values: Floats, design: Design) -> Floats:
+    """Replace each gene by its ranks within its group, and align those.
 
     A few extreme samples would otherwise decide which genes lead, and not recur in another cohort.
     """
-    from scipy.special import ndtri
-
     groups = Design.from_labels(np.unique(design.membership.argmax(0), return_inverse=True)[1])
     scores = np.empty(values.shape)
     ranked = ranks(Problem(np.ascontiguousarray(values), groups))(groups.observed)[0]
     for columns, size in zip(groups.columns, groups.sizes, strict=True):
-        scores[groups.observed[0, columns]] = ndtri(ranked[columns] / (size + 1))
+        scores[groups.observed[0, columns]] = ranked[columns] / (size + 1)
     return standardise(align(scores, design))
 
 
@@ -65,62 +68,62 @@ class GenesAgainstAll:
 def compare_genes(
     scores: Floats, design: Design, resamples: Resamples, checkpoint: Callable[[], None]
 ) -> GenesAgainstAll:
-    """Test all genes at once, from their `normal_scores`."""
-    changes = _CorrelationChanges(scores, design)
-    observed = changes(design.observed)
-    sizes, chance = [_root_mean_squares(observed)], []
-    for start in range(0, len(resamples), _BATCH):
+    """Test all genes at once, from their `aligned_ranks`."""
+    scores = _with_chance_spreads(scores, design)
+    variances, axes = _principal_axes(scores)
+    change = partial(
+        _change, scores.astype(np.float32, "C"), axes.T.astype(np.float32, "C"), design
+    )
+    observed, chance = change(design.observed[0]), []
+    permuted = np.empty((scores.shape[1], len(resamples)))
+    for number, resample in enumerate(resamples):
         checkpoint()
-        batch = changes(resamples[start : start + _BATCH])
-        sizes.append(_root_mean_squares(batch))
-        if start < _FACTOR_PERMUTATIONS:
-            chance += np.linalg.eigvalsh(batch @ batch.mT)[:, -1].tolist()
-    null, permuted = NullDistribution.of(sizes[0][:, 0]), np.hstack(sizes[1:])
+        found = change(resample)
+        permuted[:, number] = _root_mean_squares(found)
+        if number < _FACTOR_PERMUTATIONS:
+            chance.append(np.linalg.eigvalsh(found @ found.T)[-1])
+    null = NullDistribution.of(_root_mean_squares(observed))
     null.add(permuted)
-    _, lengths, factors = np.linalg.svd(observed[0].astype(np.float64), full_matrices=False)
+    _, lengths, factors = np.linalg.svd(observed.astype(np.float64), full_matrices=False)
     # A factor must exceed the largest one of 95% of the permutations.
-    exceedances = (np.array(chance)[:, np.newaxis] >= lengths**2).sum(axis=0)
+    exceedances = pooled_exceedances(np.array(chance), lengths**2)
     count = min(_MOST_FACTORS, int(((exceedances + 1) / (len(chance) + 1) <= 0.05).sum()))
     shares = lengths[:count] ** 2 / (lengths**2).sum()
-    return GenesAgainstAll(null, permuted, changes.connectivity, factors[:count], shares)
+    return GenesAgainstAll(null, permuted, axes**2 @ variances**2, factors[:count], shares)
 
 
-class _CorrelationChanges:
-    """The difference between the groups' correlation matrices, times their leading eigenvectors.
+def _with_chance_spreads(scores: Floats, design: Design) -> Floats:
+    """Let each gene's spread differ between the groups as much as it does in a permutation.
 
-    The other eigenvectors hold little but noise, and without them the time grows only linearly
-    with the genes. The covariances become correlations by their first-order correction,
-    ``-r (Δ variance of one gene + Δ variance of the other) / 2``. Without it, the permutations of
-    a well-connected gene would vary far more than its observed groups, which have equal variances.
+    That changes no correlation within a group. Groups of exactly equal spreads would fit the
+    eigenvectors better than permuted ones can, and all genes would seem a little rewired.
     """
+    order = design.membership.argmax(axis=1).argsort(kind="stable")
+    freedom = (design.sizes[order, np.newaxis] - 1).clip(1)
+    variances = np.random.default_rng(0).chisquare(freedom, (design.n_groups, scores.shape[1]))
+    return standardise(scores * (design.membership[order].T @ np.sqrt(variances / freedom)))
 
-    def __init__(self, scores: Floats, design: Design) -> None:
-        from scipy.linalg import helmert
 
-        self._design = design
-        self._contrasts = np.sqrt(2 / (design.n_groups - 1)) * helmert(design.n_groups)
-        variances, axes = _principal_axes(scores)
-        loadings = axes * variances
-        self.connectivity = np.vecdot(loadings, loadings)
-        self._scores, self._squares, self._axes, self._loadings, self._components = (
-            np.ascontiguousarray(each, dtype=np.float32)
-            for each in (scores, scores**2, axes, loadings.T, (scores @ axes).T)
-        )
-        self._stacked = np.vstack([self._scores, self._loadings])
+def _change(scores: Singles, axes: Singles, design: Design, resample: Integers) -> Singles:
+    """Return the differences between the groups' correlation matrices, times the `axes`.
 
-    def __call__(self, resamples: Resamples) -> Any:
-        """Return the changes by resample, contrast of groups with eigenvector, and gene."""
-        design, n_genes = self._design, self._scores.shape[1]
-        places = np.empty((len(resamples), design.n_samples), dtype=np.intp)
-        np.put_along_axis(places, resamples, design.observed, axis=1)
-        weights = (self._contrasts @ design.shares)[:, places].swapaxes(0, 1)
-        weights = weights.reshape(-1, 1, design.n_samples).astype(np.float32)
-        halves = (weights[:, 0] @ self._squares / 2)[:, np.newaxis]
-        others = (self._axes.T * halves) @ self._axes
-        left = np.concatenate([self._components * weights, -others], axis=2)
-        changes = (left.reshape(-1, left.shape[2]) @ self._stacked).reshape(len(left), -1, n_genes)
-        changes -= halves * self._loadings
-        return changes.reshape(len(resamples), -1, n_genes)
+    Those are the leading eigenvectors of all samples' correlations. The others hold little but
+    noise, and without them the time grows only linearly with the genes.
+    """
+    from scipy.linalg import helmert
+
+    products = np.empty((design.n_groups, *axes.shape), dtype=np.float32)
+    for product, columns in zip(products, design.columns, strict=True):
+        rows, weights = scores[resample[columns]], design.weights[columns].astype(np.float32)
+        weights /= weights.sum()
+        variances = np.einsum("i,ij,ij->j", weights, rows, rows) - (weights @ rows) ** 2
+        scales = 1 / np.sqrt(np.where(variances > _NO_VARIANCE, variances, np.inf))
+        components = (axes * scales) @ rows.T
+        components -= (components @ weights)[:, np.newaxis]
+        np.multiply((components * weights) @ rows, scales, out=product)
+    # With these contrasts, squares add up to the mean squared gap between two groups.
+    contrasts = np.sqrt(2 / (design.n_groups - 1)) * helmert(design.n_groups)
+    return np.tensordot(contrasts.astype(np.float32), products, 1).reshape(-1, axes.shape[1])
 
 
 def _principal_axes(scores: Floats) -> tuple[Floats, Floats]:
@@ -136,9 +139,9 @@ def _principal_axes(scores: Floats) -> tuple[Floats, Floats]:
     return variances[kept], axes / np.linalg.norm(axes, axis=0)
 
 
-def _root_mean_squares(changes: Any) -> Floats:
-    squares = np.einsum("rkg,rkg->gr", changes, changes).astype(np.float64)
-    return np.sqrt(squares / changes.shape[2])
+def _root_mean_squares(changes: Singles) -> Floats:
+    squares = np.einsum("kg,kg->g", changes, changes).astype(np.float64)
+    return np.sqrt(squares / changes.shape[1])
 
 
 def main_partners(scores: Floats, design: Design, checkpoint: Callable[[], None]) -> Integers:
@@ -152,7 +155,7 @@ def main_partners(scores: Floats, design: Design, checkpoint: Callable[[], None]
         rows = (np.sqrt(shares[:, np.newaxis]) * (scores - shares @ scores))[shares > 0]
         groups.append((rows / np.linalg.norm(rows, axis=0).clip(TIE)).T.astype(np.float32, "C"))
     n_genes = scores.shape[1]
-    changes = np.zeros((2, N_PARTNERS, n_genes), dtype=np.float32)
+    changes: Any = np.zeros((2, N_PARTNERS, n_genes), dtype=np.float32)
     partners = np.full(changes.shape, -1)
     for start in range(0, n_genes, _ROWS_OF_A_BLOCK):
         checkpoint()

@@ -29,7 +29,7 @@ def random_sets(levels: Floats, smallest: int, largest: int, seed: int) -> list[
     """Draw sets of every size, most of them small, that lean to every level of expression."""
     random = np.random.default_rng([seed, 2])
     sizes = smallest * (largest / smallest) ** (np.linspace(0, 1, N_RANDOM_SETS) ** 2)
-    sets = []
+    sets: list[Integers] = []
     for size in sizes.round().astype(int):
         clocks = random.standard_exponential(len(levels))
         clocks *= np.exp(random.normal(0, _EXPRESSION_TILT) * levels)
@@ -61,7 +61,7 @@ def mean_of_genes(excess: Floats, permuted: Floats, levels: Floats, sets: list[I
     A set's genes are correlated and random ones are not, which would inflate the test (Wu and
     Smyth 2012). So the covariances among their `permuted` excesses are added to the variance.
     """
-    gaps = excess - _fitted(excess, np.column_stack([levels**0, levels, levels**2]), slice(None))
+    gaps = excess - _fitted(excess, np.column_stack([levels**0, levels]), slice(None))
     variance, sizes = gaps.var() + TIE, np.array([len(genes) for genes in sets])
     noise = permuted - permuted.mean(axis=0)
     own = noise.var(axis=1)
