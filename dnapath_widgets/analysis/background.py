@@ -8,7 +8,7 @@ import numpy as np
 
 from ..core import competitive
 from ..core.all_genes import GenesAgainstAll, compare_genes, main_partners, aligned_ranks
-from ..core.design import Floats, Integers, Resamples
+from ..core.design import TIE, Floats, Integers, Resamples
 from ..core.expression import silent_genes
 from ..core.measures import MEASURES
 from ..core.null import NullDistribution
@@ -127,10 +127,11 @@ def _compare_sets(
 
 
 def _view_of_genes(found: Surroundings, sets: list[Integers]) -> Floats:
-    excess, squares = found.genes.null.excess(), found.genes.permuted**2
+    """Take roots, so that a set's mean rests less on its one strongest gene."""
+    excess, permuted = np.sqrt(found.genes.null.excess()), found.genes.permuted
     excess[found.silent] = excess[~found.silent].mean()
-    permuted = squares / squares.mean(axis=1, keepdims=True).clip(1e-300)
-    return competitive.mean_of_genes(excess, permuted, found.levels, sets)
+    usual = np.sqrt(np.mean(permuted**2, axis=1, keepdims=True)).clip(TIE)
+    return competitive.mean_of_genes(excess, permuted / usual, found.levels, sets)
 
 
 def _test_sets(
