@@ -99,7 +99,7 @@ def compare_all(datasets, **keywords):
             keywords[key] = pd.Series(value) if value.ndim == 1 else pd.DataFrame(value)
     table = pd.DataFrame(np.hstack(datasets), columns=genes)
     fixed = {"n_permutations": 199, "max_permutations": 199, "scale": "log", "progress": False}
-    return dw.compare(table, pathways, **fixed | keywords)
+    return dw.compare(table, pathways, **{"background": False} | fixed | keywords)
 
 
 def rejections(result):

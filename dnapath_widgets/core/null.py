@@ -118,7 +118,8 @@ class NullDistribution:
     def _standardised(self, scores: Floats, sums: Floats, count: int) -> Floats:
         means, squares = sums.T[..., np.newaxis] / count
         variances = squares - means**2
-        spreads = np.sqrt(np.where(variances > TIE * squares, variances, np.inf))
+        # Less than this is what the rounding of the sums leaves of a constant.
+        spreads = np.sqrt(np.where(variances > 10 * TIE * self._scale**2, variances, np.inf))
         return (scores - means) / spreads
 
     @cached_property
