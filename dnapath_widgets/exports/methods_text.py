@@ -202,7 +202,7 @@ def _all_genes(result: Result) -> list[str]:
     peers = ", and compared with genes of like expression and connectivity"
     return [
         "Every measured gene was tested for a change in its correlations with all other genes "
-        f"(within-group normal scores, up to {N_COMPONENTS} principal components and "
+        f"(on within-group ranks, with up to {N_COMPONENTS} principal components and "
         f"{GENE_PERMUTATIONS} permutations){peers * ('specific_padj' in result.gene_summary)}."
     ]
 
@@ -218,8 +218,8 @@ def _standing_out(result: Result, cite: Cite) -> list[str]:
         f"To find the pathways that stand out, each of them and {len(background.sets):,} random "
         f"gene sets were scored in three views: the z-score, over up to {SET_PERMUTATIONS} "
         f"permutations, of the set's differential connectivity (δ_E) under {measure}; the same "
-        "for the correlations of within-group normal scores; and the mean excess of its genes "
-        "against all other genes, that is, of their squared scores over the permuted mean.",
+        "for the correlations of within-group ranks; and the mean of its genes' scores against "
+        "all other genes, each divided by its root mean square under permutation.",
         "Each view was standardised against random sets of like size and expression.",
         f"The three p-values were combined by their harmonic mean {cite(HARMONIC_MEAN)}, with "
         f"weights of {weights}, which was calibrated on the random sets and adjusted for the "
