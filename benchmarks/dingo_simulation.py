@@ -31,7 +31,7 @@ SETTINGS = ((49, 0.5, 1), (49, 1.0, 1), (49, 2.0, 1), (100, 1.0, 1), (500, 1.0, 
 TRUE_EDGE = 0.05
 GRID = np.linspace(0, 1, 201)
 NETWORK = "All genes"
-FIT_ONLY = {"n_permutations": 1, "max_permutations": 1, "n_bootstraps": 2}
+FIT_ONLY = {"n_permutations": 1, "max_permutations": 1, "n_bootstraps": 2, "background": False}
 
 
 def fit_dingo(values, groupby, **keywords):

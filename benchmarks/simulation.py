@@ -30,7 +30,7 @@ def medians(networks, n_samples, knowledge, count, **keywords):
     for seed in range(count):
         study = networks.resample(n_samples, seed)
         pathways = None if knowledge is None else study.misspecified(knowledge, seed)
-        keywords = AS_PUBLISHED | keywords | {"seed": seed, "progress": False}
+        keywords = AS_PUBLISHED | keywords | {"seed": seed, "progress": False, "background": False}
         result = dw.compare(study.data, pathways, groupby="group", **keywords)
         # The paper counts a true discovery rate of zero where nothing is called.
         tables.append(study.evaluate(result).fillna(0).stack())

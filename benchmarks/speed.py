@@ -48,6 +48,7 @@ class Workload:
     def ours(self, n_permutations=999, repeats=2, **keywords):
         """Seconds for one pathway and permutation, on one core unless told otherwise."""
         fixed = {"n_permutations": n_permutations, "max_permutations": n_permutations}
+        fixed["background"] = False
         keywords = {"groupby": self.groups, "n_jobs": 1, "progress": False} | fixed | keywords
         compiling = keywords | {"n_permutations": 1, "max_permutations": 1}
         dw.compare(self.table.iloc[:, :5], None, **compiling)

@@ -1,23 +1,29 @@
 """Measures all genes, the pathways and random gene sets alike, so that they can be compared."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ..core import competitive
-from ..core.all_genes import GenesAgainstAll, compare_genes, main_partners, aligned_ranks
+from ..core.all_genes import GenesAgainstAll, aligned_ranks, compare_genes, main_partners
 from ..core.design import TIE, Floats, Integers, Resamples
 from ..core.expression import silent_genes
 from ..core.measures import MEASURES
 from ..core.null import NullDistribution
 from ..core.permutation import PermutationTest
 from ..core.resampling import Permutations
-from ..methods.dnapath import DNAPATH
-from .plan import Plan
+from ..methods.dnapath import DNAPATH, scores_random_sets
+from .forecast import forecast
 from .request import DEFAULT_MEASURE, Request
 from .workers import Share, Workers, cost_of
+
+if TYPE_CHECKING:
+    from .plan import Plan
 
 FEWEST_GENES = 50
 GENE_PERMUTATIONS = 199
@@ -72,10 +78,13 @@ def cost_of_background(plan: Plan, random_sets: list[Integers]) -> int:
     return 2 * SET_PERMUTATIONS * sum(cost_of(len(genes)) for genes in sets)
 
 
-def network_measure(request: Request) -> str:
-    """Name the measure of the first view: the run's own, unless that is slow or there is none."""
-    own = request.measure if request.method is DNAPATH else None
-    return own.name if own and own.fast else DEFAULT_MEASURE
+def seconds_of_background(plan: Plan) -> float:
+    """Time the first view of the sets. The rest takes about as long again."""
+    if not (random_sets := draw_random_sets(plan)):
+        return 0
+    trial = plan.permutations.draw(range(min(plan.permutations.count, 8)))
+    sets = [*plan.columns.values(), *random_sets]
+    return 2 * forecast(_tests_of_sets(plan)[0], plan.permuted, sets, trial, SET_PERMUTATIONS)
 
 
 def survey(plan: Plan, random_sets: list[Integers], workers: Workers) -> Surroundings | None:
@@ -100,21 +109,23 @@ def _levels(plan: Plan) -> Floats:
     return competitive.quantiles(plan.values.mean(axis=0))
 
 
+def _tests_of_sets(plan: Plan) -> tuple[PermutationTest, PermutationTest]:
+    """Return the tests of a set's network, and of the correlations of its ranks."""
+    build = plan.request.build
+    if not scores_random_sets(plan.request.parameters):
+        build = partial(DNAPATH.build, measure=MEASURES[DEFAULT_MEASURE])
+    network = replace(plan.test, build=build, levels=("pathway",))
+    pearson = partial(DNAPATH.build, measure=MEASURES["pearson"])
+    return network, replace(network, build=pearson, aligned=False, norm=2)
+
+
 def _compare_sets(
     plan: Plan, found: Surroundings, scores: Floats, random_sets: list[Integers], workers: Workers
 ) -> SetsCompared:
     largest = len(random_sets[-1])
     names = [name for name, genes in plan.columns.items() if len(genes) <= largest]
     sets, peers = [*(plan.columns[name] for name in names), *random_sets], slice(len(names), None)
-    request, measure = plan.request, MEASURES[network_measure(plan.request)]
-    own = measure is request.measure and request.method is DNAPATH
-    network = replace(
-        plan.test,
-        build=request.build if own else partial(DNAPATH.build, measure=measure),
-        levels=("pathway",),
-    )
-    pearson = partial(DNAPATH.build, measure=MEASURES["pearson"])
-    correlations = replace(network, build=pearson, aligned=False, norm=2)
+    network, correlations = _tests_of_sets(plan)
     nulls = [
         _test_sets(network, plan.permuted, sets, workers),
         _test_sets(correlations, scores, sets, workers),

@@ -12,14 +12,16 @@ from ..core.expression import differential_expression
 from ..core.measures import MEASURES
 from ..core.null import benjamini_hochberg
 from ..core.problem import Description
+from ..methods.dnapath import scores_random_sets
 from ..prepare.covariates import predictors_of
 from ..results.contents import SIGNIFICANCE, Legend, StoredResult, count_edges
 from ..results.result import Result
 from ..results.summaries import best_first
 from ..wording import counted, listed
-from .background import FEWEST_GENES, network_measure
+from .background import FEWEST_GENES
 from .factors import factor_table
 from .plan import Plan
+from .request import DEFAULT_MEASURE
 from .runner import Run
 from .standing_out import genes_against_all, pathways_against_sets, random_set_table
 from .within_pathways import edge_set_table, gene_and_edge_tables
@@ -146,8 +148,8 @@ def _background_notes(plan: Plan, run: Run) -> list[str]:
         f"Compared the pathways with {len(sets.sizes) - len(sets.names):,} random sets of the "
         f"{n_genes:,} genes that vary, allowing for their size and expression."
     ]
-    measure = MEASURES[network_measure(plan.request)]
-    if measure is not plan.request.measure:
+    if not scores_random_sets(plan.request.parameters):
+        measure = MEASURES[DEFAULT_MEASURE]
         notes.append(f"In that comparison, {measure.label} stood in for the run's own networks.")
     if large := [name for name in plan.members if len(plan.members[name]) > sets.sizes[-1]]:
         notes.append(f"There is no background for {listed(large)}, with over half of the genes.")

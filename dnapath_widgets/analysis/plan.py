@@ -19,6 +19,7 @@ from ..results.resolution import ranking_note, smallest_pvalue
 from ..wording import counted, listed
 from .adjusting import broad_covariates
 from .annotations import Columns
+from .background import seconds_of_background
 from .cohort import Cohort
 from .forecast import forecast
 from .request import Request
@@ -112,7 +113,7 @@ class Plan:
         trial = self.permutations.draw(range(min(count, 2 if self.request.is_slow else 256)))
         pathways = list(self.columns.values())
         alone = forecast(self.test, self.permuted, pathways, trial, count)
-        return alone / min(n_jobs or cores, cores)
+        return (alone + seconds_of_background(self)) / min(n_jobs or cores, cores)
 
     def __repr__(self) -> str:
         return (

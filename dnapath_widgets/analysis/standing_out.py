@@ -5,6 +5,7 @@ import pandas as pd
 
 from ..core import competitive
 from ..core.design import Floats
+from ..core.expression import name_silent_groups, silent_genes
 from ..core.null import benjamini_hochberg, pooled_pvalues
 from ..results.contents import SIGNIFICANCE
 from .background import FEWEST_GENES, SetsCompared, Surroundings
@@ -65,6 +66,9 @@ def genes_against_all(plan: Plan, found: Surroundings) -> pd.DataFrame:
         against = competitive.against_peers(tests["excess"], traits, slice(None))
         tests |= specific_columns(against, pvalues, tests["fdr"])
     table = pd.DataFrame(tests, np.flatnonzero(heard)).reindex(range(len(heard)))
+    if found.silent.any():
+        by_group = silent_genes(plan.values, plan.cohort.design.membership)
+        table["silent_in"] = name_silent_groups(by_group, plan.cohort.groups)
     symbols = np.append(plan.symbols.to_numpy(dtype=object), "")
     for name, partners in zip(("gained_partners", "lost_partners"), found.partners, strict=True):
         table[name] = [", ".join(filter(None, row)) for row in symbols[partners.T].tolist()]

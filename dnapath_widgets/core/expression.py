@@ -1,5 +1,8 @@
 """Differential expression and silent genes, which are reported beside the scores."""
 
+from collections.abc import Sequence
+from itertools import compress
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -54,6 +57,10 @@ def silent_genes(values: Floats, membership: Floats) -> NDArray[np.bool_]:
             constant = np.ptp(values[members], axis=0) <= rounding
             silent[group] = constant | (share >= SHARE_AT_FLOOR - TIE)
     return silent & (rounding > 0)
+
+
+def name_silent_groups(silent: NDArray[np.bool_], groups: Sequence[str]) -> list[str]:
+    return [", ".join(compress(groups, marks)) for marks in silent.T]
 
 
 def _welch(means: Floats, variances: Floats, sizes: Floats) -> tuple[Floats, Floats]:

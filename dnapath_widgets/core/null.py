@@ -14,6 +14,7 @@ N_LARGEST = 8
 # A p-value comes from the pooled tails only where they expect at most this many exceedances of
 # one hypothesis. Further in, too many are missing from those that were kept.
 _POOLED_EXCEEDANCES = N_LARGEST / 4
+_LEAST_SPREAD = 0.5
 
 
 @dataclass
@@ -95,9 +96,8 @@ class NullDistribution:
 
     def z_scores(self) -> Floats:
         """Return each score's distance from its null mean, in null standard deviations."""
-        return self._standardised(self.observed[:, np.newaxis], self.sums, self.n_permutations)[
-            :, 0
-        ]
+        means, variances = self._moments(self.sums, self.n_permutations)
+        return (self.observed - means) / np.sqrt(np.where(variances > 0, variances, np.inf))
 
     def excess(self) -> Floats:
         """Return each squared score as a multiple of its null mean, or 1 where that is zero."""
@@ -108,19 +108,21 @@ class NullDistribution:
         """Return `observed` and `largest` as z-scores.
 
         The observed score counts in the moments like any permuted one, which keeps them
-        exchangeable.
+        exchangeable. No spread counts as far below the family's usual one: an edge of a sparse
+        network that is nearly always zero would otherwise be extreme whenever it is not.
         """
-        scores = np.column_stack([self.observed, self.largest])
         sums = self.sums + self.observed[:, np.newaxis] ** [1, 2]
-        z = self._standardised(scores, sums, self.n_permutations + 1)
-        return z[:, 0], z[:, 1:][self.largest >= 0]
+        means, variances = self._moments(sums, self.n_permutations + 1)
+        usual = np.average(variances, weights=variances) if variances.any() else 1
+        spreads = np.sqrt(variances.clip(_LEAST_SPREAD**2 * usual))
+        tails = (self.largest - means[:, np.newaxis]) / spreads[:, np.newaxis]
+        return (self.observed - means) / spreads, tails[self.largest >= 0]
 
-    def _standardised(self, scores: Floats, sums: Floats, count: int) -> Floats:
-        means, squares = sums.T[..., np.newaxis] / count
+    def _moments(self, sums: Floats, count: int) -> tuple[Floats, Floats]:
+        means, squares = sums.T / count
         variances = squares - means**2
         # Less than this is what the rounding of the sums leaves of a constant.
-        spreads = np.sqrt(np.where(variances > 10 * TIE * self._scale**2, variances, np.inf))
-        return (scores - means) / spreads
+        return means, variances * (variances > 10 * TIE * self._scale**2)
 
     @cached_property
     def _weakest_first(self) -> Integers:

@@ -12,7 +12,8 @@ from ..core.measures import MEASURES
 from ..methods.dnapath import DNAPATH
 from ..pl.marks import caveats, has_like_random_sets, has_random_sets, is_run_wide
 from ..results.contents import SIGNIFICANCE
-from ..results.result import Result, ranking_limit
+from ..results.parts import ranking_limit
+from ..results.result import Result
 from ..wording import counted, listed
 from .privacy import WITHHELD, public_notes
 

@@ -1,14 +1,21 @@
 """The framework of Grimes, Potter and Datta (2019): any measure, estimated in each group."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from ..core.measures import Measure
+from ..core.measures import MEASURES, Measure
 from ..core.problem import Model, Problem
 from .record import Method
 
 
 def _build(problem: Problem, measure: Measure, **options: Any) -> Model:
     return Model(measure.build(problem, **options))
+
+
+def scores_random_sets(parameters: Mapping[str, Any]) -> bool:
+    """Whether a run's own networks are cheap enough for its random gene sets."""
+    measure = MEASURES.get(str(parameters.get("measure")))
+    return parameters["method"] == DNAPATH.name and measure is not None and measure.fast
 
 
 DNAPATH = Method(

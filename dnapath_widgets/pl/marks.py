@@ -6,8 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..core.design import Integers
-from ..core.measures import MEASURES
-from ..methods.dnapath import DNAPATH
+from ..methods.dnapath import scores_random_sets
 from ..results.blocks import rewired
 from ..results.contents import SIGNIFICANCE
 from ..results.result import Result
@@ -54,7 +53,4 @@ def has_random_sets(result: Result) -> bool:
 
 def has_like_random_sets(result: Result) -> bool:
     """Whether random sets were scored as the pathways were, with no measure standing in."""
-    parameters = result.parameters
-    measure = MEASURES.get(str(parameters.get("measure")))
-    own = parameters["method"] == DNAPATH.name and measure is not None and measure.fast
-    return own and has_random_sets(result)
+    return scores_random_sets(result.parameters) and has_random_sets(result)

@@ -13,7 +13,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from ..core.design import TIE, Floats, Integers
-from ..core.expression import silent_genes
+from ..core.expression import name_silent_groups, silent_genes
 from ..core.scores import to_condensed
 from .changes import CHANGES, classify_changes
 from .columns import derived
@@ -64,10 +64,10 @@ class Blocks:
     @cached_property
     def measured(self) -> pd.DataFrame:
         """The stored table of all genes, with ``silent_in`` if any is silent in a group."""
-        table, groups = self._contents.measured, np.array(self._contents.groups)
+        table = self._contents.measured
         if not self.silent.any():
             return table
-        return table.assign(silent_in=[", ".join(groups[marks]) for marks in self.silent.T])
+        return table.assign(silent_in=name_silent_groups(self.silent, self._contents.groups))
 
     @cached_property
     def pathways(self) -> pd.DataFrame:

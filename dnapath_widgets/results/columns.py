@@ -251,6 +251,7 @@ COLUMNS: dict[str, list[Column]] = {
         *_STORED_EXPRESSION,
     ],
     "all_genes": [
+        replace(_SILENT_IN, stored=True, optional=True),
         replace(_GENE[1], stored=True),
         *_STORED_EXPRESSION,
         *(replace(c, optional=c.name.startswith("specific")) for c in _AGAINST_ALL),

@@ -156,12 +156,14 @@ def group_position(contents: StoredResult, group: str) -> int:
     return contents.groups.index(str(group))
 
 
-def gene_identifier(contents: StoredResult, gene: str) -> str:
-    symbols = contents.measured["symbol"]
-    if str(gene) in symbols.index:
-        return str(gene)
-    named = symbols.index[symbols.str.upper() == str(gene).upper()]
-    if len(named) != 1:
-        found = f"stands for {listed(named)}" if len(named) else "is in no tested pathway"
-        raise InputError(f"The gene {gene!r} {found}. See result.gene_summary.index.")
-    return named[0]
+def gene_identifier(contents: StoredResult, gene: str, *, in_a_pathway: bool = True) -> str:
+    """A gene of the pathways goes before another measured one with the same symbol."""
+    for table in (contents.measured, contents.all_genes)[: 1 if in_a_pathway else 2]:
+        if str(gene) in table.index:
+            return str(gene)
+        named = table.index[table["symbol"].str.upper() == str(gene).upper()] if len(table) else []
+        if len(named) == 1:
+            return named[0]
+        if len(named):
+            raise InputError(f"The gene {gene!r} stands for {listed(named)}. Give one of these.")
+    raise InputError(f"The gene {gene!r} is in no tested pathway. See result.genes.")

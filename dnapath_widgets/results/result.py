@@ -3,13 +3,12 @@
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
-from functools import cached_property, partial
+from functools import partial
 from html import escape
 from math import isfinite
 from numbers import Real
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 import pandas as pd
 
@@ -19,23 +18,19 @@ from ..errors import InputError
 from ..methods import METHODS
 from ..wording import listed
 from . import storage, summaries
-from .background import Background
-from .blocks import Blocks, strongest_first, take
-from .columns import COLUMNS, telling
+from .blocks import strongest_first, take
+from .columns import telling
 from .contents import (
-    SIGNIFICANCE,
-    Legend,
-    StoredResult,
     gene_identifier,
     group_position,
     known_pathway,
 )
 from .drafts import rescuing
-from .resolution import ranking_note_of, shared_permutations
+from .parts import ResultParts
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Result:
+class Result(ResultParts):
     """What `compare` found. It never changes: each table that it hands out is a copy.
 
     Columns that end in a number, such as ``assoc1`` and ``mean2``, follow `groups`.
@@ -50,101 +45,6 @@ class Result:
     >>> list(result.edges("DAP12 interactions").columns[:5])
     ['gene1', 'gene2', 'assoc1', 'assoc2', 'score']
     """
-
-    _contents: StoredResult
-
-    @property
-    def pathways(self) -> pd.DataFrame:
-        """One row a pathway, the best finding first."""
-        return self.blocks.pathways.copy()
-
-    @property
-    def genes(self) -> pd.DataFrame:
-        """One row a pathway and gene: in the order of `pathways`, then strongest first."""
-        return self._genes.copy()
-
-    @property
-    def gene_summary(self) -> pd.DataFrame:
-        """One row a gene, the best finding first. With a background, all that were measured."""
-        return self._gene_summary.copy()
-
-    @property
-    def background(self) -> Background | None:
-        """How rewired random gene sets are, and the factors behind that; None if it was not run."""
-        contents = self._contents
-        if not len(contents.factors.columns):
-            return None
-        sets = contents.random_sets.reindex(columns=[c.name for c in COLUMNS["random_sets"]])
-        return Background(sets.copy(), contents.factors.copy())
-
-    @property
-    def edge_sets(self) -> pd.DataFrame:
-        """One row for each named set of edges and each pathway that holds its genes."""
-        return self._contents.edge_sets.copy()
-
-    @property
-    def skipped(self) -> pd.DataFrame:
-        """One row for each pathway that was not tested, with the reason."""
-        return self._contents.skipped.copy()
-
-    @property
-    def pathway_info(self) -> pd.DataFrame:
-        """Each tested pathway's ``id``, its ``url`` and the names ``merged`` into it."""
-        return self._contents.pathway_info.copy()
-
-    @property
-    def samples(self) -> pd.DataFrame:
-        """Each compared sample's ``group``, and any group probabilities or ``covariate``."""
-        return self._contents.samples.copy()
-
-    @property
-    def symbols(self) -> pd.Series:
-        """Each tested gene's symbol, or its identifier where none is known."""
-        return self._contents.measured["symbol"].copy()
-
-    @property
-    def groups(self) -> tuple[str, ...]:
-        """The compared groups' names, in order."""
-        return self._contents.groups
-
-    @property
-    def group_sizes(self) -> dict[str, int]:
-        """The number of samples in each group."""
-        labels = self._contents.samples["group"]
-        return {group: int((labels == group).sum()) for group in self.groups}
-
-    @property
-    def notes(self) -> list[str]:
-        """All that was done to the input, and the silent genes in it, in plain sentences."""
-        notes, blocks = list(self._contents.notes), self.blocks
-        if blocks.silent.any():
-            notes.append(summaries.silence_note(self._contents, blocks.silent, blocks.pathways))
-        return notes
-
-    @property
-    def parameters(self) -> dict[str, Any]:
-        """The keywords of `compare` that shaped the result, with their defaults filled in."""
-        return deepcopy(dict(self._contents.parameters))
-
-    @property
-    def legend(self) -> Legend:
-        """What the numbers mean: the method, its citation and what the networks hold."""
-        return self._contents.legend
-
-    @property
-    def version(self) -> str:
-        """The version of dnapath_widgets that computed it."""
-        return self._contents.version
-
-    @property
-    def n_permutations(self) -> int:
-        """The permutations behind every gene's and edge's p-value. A pathway's may have more."""
-        return shared_permutations(self._contents)
-
-    @cached_property
-    def blocks(self) -> Blocks:
-        """Each pathway's rows as plain arrays, from which views and exports are made."""
-        return Blocks(self._contents)
 
     def members(self, pathway: str) -> list[str]:
         """List the genes that were tested in a pathway.
@@ -197,6 +97,9 @@ class Result:
         pandas.DataFrame
             One row for each pathway and edge, most significant first.
         """
+        if not self.pathways_with(gene):
+            first = self._contents.pathways.index[0]
+            return self.blocks.stack({first: take(self.blocks.edges(first), slice(0))})
         row, found = self._contents.measured.index.get_loc(self._identify(gene)), {}
         for pathway in self.pathways_with(gene):
             edges = self.blocks.edges(pathway)
@@ -218,7 +121,8 @@ class Result:
             The pathways' names.
         """
         genes = self._contents.genes
-        return genes["pathway"][genes["gene"] == self._identify(gene)].tolist()
+        wanted = gene_identifier(self._contents, gene, in_a_pathway=False)
+        return genes["pathway"][genes["gene"] == wanted].tolist()
 
     def network(self, pathway: str, group: str) -> pd.DataFrame:
         """Return one group's network.
@@ -399,27 +303,6 @@ class Result:
             names = names[names.isin([p for g in _as_list(genes) for p in self.pathways_with(g)])]
         return Result(contents.subset(contents.pathways.index.isin(names)))
 
-    def summary(self, fdr: float = SIGNIFICANCE) -> str:
-        """Say what was found, or that the design can only rank the pathways.
-
-        Parameters
-        ----------
-        fdr
-            The false discovery rate at which pathways count as rewired.
-
-        Returns
-        -------
-        str
-            The headline, in plain words.
-        """
-        padj = self._contents.pathways["padj"]
-        limit = ranking_limit(self, fdr)
-        headline = summaries.headline(padj, self.group_sizes, fdr, limit)
-        if limit and not (padj <= fdr).any():
-            return headline
-        beyond = summaries.background_headline(self._contents, self.background, fdr)
-        return f"{headline} {beyond}".strip()
-
     def save(self, path: str | PathLike[str]) -> None:
         """Write a ``.dnapath`` file that `load` opens. It holds the samples' names and values.
 
@@ -456,29 +339,12 @@ class Result:
         plain = "tex2jax_ignore mathjax_ignore"
         return f'<div class="{plain}"><p>{escape(self.summary())}</p>{top}</div>'
 
-    @cached_property
-    def _genes(self) -> pd.DataFrame:
-        return self.blocks.gene_table()
-
-    @cached_property
-    def _gene_summary(self) -> pd.DataFrame:
-        return summaries.summarise_genes(
-            self._genes, self.blocks.measured, self._contents.all_genes
-        )
-
     def _identify(self, gene: str) -> str:
         return gene_identifier(self._contents, gene)
 
 
 def _as_list(names: Iterable[str]) -> list[str]:
     return [names] if isinstance(names, str) else list(names)
-
-
-def ranking_limit(result: Result, fdr: float = SIGNIFICANCE) -> str:
-    """Say why a result's pathways can only be ranked, or return an empty string."""
-    if "pathway" not in result.legend.levels:
-        return "This method does not test pathways."
-    return ranking_note_of(result._contents, fdr)
 
 
 def write(result: Result, path: Path) -> None:

@@ -39,7 +39,7 @@ def background_headline(contents: StoredResult, background: Background | None, f
         share = (pathways["pvalue"] <= SIGNIFICANCE).mean()
         who = f"{found:,} pathways stand" if found > 1 else f"{found or 'no'} pathway stands"
         sentences.append(
-            f"At p ≤ {SIGNIFICANCE}, {share:.0%} of them are rewired, and so are "
+            f"At p ≤ {SIGNIFICANCE}, {share:.0%} of all pathways are rewired, and so are "
             f"{background.share_rewired:.0%} of random gene sets; {who} out from that background."
         )
     else:
@@ -89,8 +89,7 @@ def _with_all_genes(in_pathways: pd.DataFrame, all_genes: pd.DataFrame) -> pd.Da
     table = in_pathways.reindex(all_genes.index).assign(**all_genes)
     for name in table.filter(regex="^n_"):
         table[name] = table[name].fillna(0).astype(int)
-    for name in table.columns.intersection(["top_pathway", "silent_in"]):
-        table[name] = table[name].fillna("")
+    table["top_pathway"] = table["top_pathway"].fillna("")
     table = table.sort_values("z", ascending=False, kind="stable")
     return best_first(table) if "specific_z" in table else table
 

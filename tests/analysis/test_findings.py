@@ -78,13 +78,17 @@ def test_a_pathways_lead_does_not_depend_on_the_others_or_on_the_workers(planted
 
 
 def test_marks_count_by_fdr_and_the_old_counts_by_padj(planted):
-    result = planted[2]
+    result = run(planted[0], LABELS, planted[1], measure="pearson", background=False)
     edges, row = result.edges("planted"), result.pathways.loc["planted"]
     assert row["n_rewired_edges"] == (edges["fdr"] <= 0.05).sum() > 0
     assert row["n_dc_edges"] == (edges["padj"] <= 0.05).sum()
     marks = result.genes.assign(marked=result.genes["fdr"] <= 0.05).groupby("pathway")["marked"]
     assert marks.sum().to_dict() == result.pathways["n_rewired_genes"].to_dict()
-    first = edges.iloc[0]
+
+
+def test_a_partial_correlation_has_the_plain_ones_beside_it(planted):
+    result = planted[2]
+    first = result.edges("planted").iloc[0]
     values = result.expression([first["gene1"], first["gene2"]])
     assert first["cor2"] == pytest.approx(values[SECOND].corr().iloc[0, 1])
 
@@ -104,8 +108,10 @@ def test_a_gene_in_no_pathway_is_found_with_its_partners():
     values, factor = background_values(random), 2 * random.normal(size=(2 * SIZE, 1))
     values[GENES[:40]] += factor
     values.loc[SECOND, GENES[-1]] += factor[SECOND, 0]
-    genes = run(values, LABELS, some_sets(random, 2, GENES[40:100])).gene_summary
-    top = genes.iloc[0]
+    result = run(values, LABELS, some_sets(random, 2, GENES[40:100]))
+    top = result.gene_summary.iloc[0]
+    assert result.pathways_with(top.name) == []
+    assert result.edges_of_gene(top.name).empty
     assert (top.name, top["n_pathways"]) == (GENES[-1], 0)
     assert max(top["fdr"], top["specific_padj"]) <= 0.05
     assert set(top["gained_partners"].split(", ")) <= set(GENES[:40])
@@ -118,6 +124,7 @@ def test_a_silent_gene_is_no_finding():
     gene = run(values, LABELS, {"x": GENES[:9]}).gene_summary.iloc[-1]
     assert gene.name == GENES[-1]
     assert np.isnan(gene["pvalue"])
+    assert gene["silent_in"] == "b"
 
 
 @pytest.fixture(scope="module")

@@ -109,7 +109,12 @@ def test_real_paired_tissues_differ_and_shuffled_ones_do_not(tissues, groups):
     def share_called(tissue, seed):
         keywords = {"n_permutations": 59, "max_permutations": 59, "seed": seed, "progress": False}
         result = dw.compare(
-            table, pathways, groupby=tissue, paired_by=samples["patient"], **keywords
+            table,
+            pathways,
+            groupby=tissue,
+            paired_by=samples["patient"],
+            background=False,
+            **keywords,
         )
         assert set(result.group_sizes.values()) == {18}
         return (result.pathways["pvalue"] <= 0.05).mean()

@@ -37,12 +37,20 @@ def test_batches_and_merging_change_no_digit(scores):
 
 def test_the_smallest_pvalues_are_ranks_among_all_studentised_scores(scores):
     scores[:5, 0] = scores[:5].std(axis=1) * [5, 5.5, 6, 7, 20]
+    scores /= scores.std(axis=1, keepdims=True) * np.linspace(1, 1.5, 300)[:, np.newaxis]
     z = (scores - scores.mean(axis=1, keepdims=True)) / scores.std(axis=1, keepdims=True)
     parts = np.split(scores, [40, 41])
     found = pooled_pvalues([null_of(part[:, 0], part[:, 1:]) for part in parts])
     assert_allclose(found[:5], [(z >= each).mean() for each in z[:5, 0]])
     own = (scores >= scores[:, :1]).mean(axis=1)
     assert_allclose(found[own > 0.05], own[own > 0.05])
+
+
+def test_scores_that_are_nearly_always_zero_do_not_hide_a_real_one():
+    random = np.random.default_rng(0)
+    scores = 0.05 * random.random((100, 200)) * (random.random((100, 200)) < 0.01)
+    scores[0] = np.append(0.5, np.abs(random.normal(0, 0.1, 199)))
+    assert 100 * pooled_pvalues([null_of(scores[:, 0], scores[:, 1:])])[0] <= 0.05
 
 
 def test_scores_that_never_vary_are_no_finding():

@@ -63,4 +63,4 @@ def test_every_order_of_a_covariate_is_a_permutation():
     halves = Design.from_labels(np.array([0, 0, 1, 1]))
     design = Design(halves.membership, halves.strata, covariate=np.arange(4.0))
     permutations = Permutations(design, 99, seed=0)
-    assert len(np.unique(permutations.take(permutations.count), axis=0)) == permutations.count == 23
+    assert len(np.unique(permutations.draw_all(), axis=0)) == permutations.count == 23

@@ -47,7 +47,7 @@ def test_activity_adds_the_rewired_neighbours_expression():
     table, groups = rewired()
     table.loc[groups == "b", "g00"] += 1
     result = run(table, groups, "indeed", n_permutations=39)
-    genes, edges = result.genes.set_index("gene"), result.edges(NETWORK).query("padj <= 0.05")
+    genes, edges = result.genes.set_index("gene"), result.edges(NETWORK).query("fdr <= 0.05")
     null = sm.GLM((groups == "b") * 1.0, np.ones(160), sm.families.Binomial()).fit()
     chi_square = null.score_test(exog_extra=table[["g00"]].to_numpy())[0]
     assert genes.loc["g00", "de_z"] == pytest.approx(np.sqrt(chi_square).item())

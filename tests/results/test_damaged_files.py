@@ -51,7 +51,7 @@ def test_a_file_of_another_program_is_called_foreign(refusal):
 
 
 def test_a_newer_or_missing_file_is_called_so(refusal, tmp_path):
-    newer = packed({"manifest.json": '{"format_version": 2, "package_version": "9"}'})
+    newer = packed({"manifest.json": '{"format_version": 3, "package_version": "9"}'})
     assert "saved by dnapath_widgets 9, in a newer format" in refusal(newer)
     with pytest.raises(dw.InputError, match=r"Cannot open .*absent\.dnapath"):
         dw.load(tmp_path / "absent.dnapath")

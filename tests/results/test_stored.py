@@ -37,6 +37,11 @@ def test_every_stored_number_and_word_comes_back(path, saved_again, tmp_path):
     manifest = json.load(parts["manifest"])
     for name in ("pathways", "skipped", "samples", "edge_sets"):
         assert_holds(getattr(result, name), pd.read_parquet(parts[name]))
+    if "all_genes" in parts:
+        stored = pd.read_parquet(parts["all_genes"])
+        assert_holds(result.gene_summary.loc[stored.index], stored)
+        assert_holds(result.background.sets, pd.read_parquet(parts["random_sets"]))
+        assert_holds(result.background.factors, pd.read_parquet(parts["factors"]))
     keys = ["pathway", "gene"]
     genes = pd.read_parquet(parts["genes"]).set_index(keys)
     assert_holds(result.genes.set_index(keys).loc[genes.index], genes)
