@@ -131,9 +131,11 @@ def _compare_sets(
         _test_sets(correlations, scores, sets, workers),
     ]
     sizes = np.array([len(genes) for genes in sets])
-    traits = np.column_stack([np.log(sizes), [found.levels[genes].mean() for genes in sets]])
+    of_genes, levels = _view_of_genes(found, sets), [found.levels[genes].mean() for genes in sets]
+    # A set of broadly rewired genes changes within, too. Allowing for that bares its own changes.
+    traits = np.column_stack([np.log(sizes), levels, of_genes])
     views = [competitive.against_peers(null.z_scores(), traits, peers) for null in nulls]
-    views.append(_view_of_genes(found, sets))
+    views.append(of_genes)
     return SetsCompared(names, sizes, nulls[0], *competitive.combined(np.array(views), peers))
 
 

@@ -33,8 +33,12 @@ def _run_wide_fdr(run: Run, names: list[str], level: str) -> dict[str, Floats]:
     nulls = {name: run.nulls[name][level] for name in names if level in run.nulls[name]}
     if not nulls:
         return {}
-    fdr = benjamini_hochberg(pooled_pvalues(list(nulls.values())))
-    parts = np.split(fdr, np.cumsum([len(null.observed) for null in nulls.values()])[:-1])
+    sizes = np.array([len(null.observed) for null in nulls.values()])
+    # Half of the error is shared out equally among the pathways, so that a few large ones do not
+    # take it all (Genovese, Roeder and Wasserman 2006).
+    weights = np.repeat((1 + sizes.mean() / sizes) / 2, sizes)
+    fdr = benjamini_hochberg(pooled_pvalues(list(nulls.values())) / weights).clip(max=1)
+    parts = np.split(fdr, sizes.cumsum()[:-1])
     pairs = zip(nulls.items(), parts, strict=True)
     return {name: np.maximum(part, null.pvalues()) for (name, null), part in pairs}
 

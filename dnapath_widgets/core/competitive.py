@@ -7,9 +7,9 @@ import numpy as np
 
 from .design import TIE, Floats, Integers
 
-VIEWS = {"network": 0.05, "correlations": 0.05, "genes": 0.9}
+VIEWS = {"network": 0.15, "correlations": 0.15, "genes": 0.7}
 """Each view's weight. A set's genes recur best between cohorts, so they decide unless the
-evidence within the set is far stronger."""
+evidence within the set is several times as strong."""
 
 N_RANDOM_SETS = 600
 # The spread of the preference for highly or lowly expressed genes among random sets.
@@ -40,12 +40,14 @@ def random_sets(levels: Floats, smallest: int, largest: int, seed: int) -> list[
 def against_peers(values: Floats, traits: Floats, peers: slice) -> Floats:
     """Compare each value with those of the `peers` that have like `traits`.
 
-    The peers' mean is fitted as a quadratic surface in the traits, and their spread as a curve
-    in the first. What is left has one skewness.
+    The peers' mean is fitted as a quadratic surface in the first two traits, with a slope for any
+    others that changes with the first. Their spread is a curve in the first, and what is left
+    has one skewness.
     """
     traits = traits.clip(traits[peers].min(axis=0), traits[peers].max(axis=0))
-    first, second = (traits - traits[peers].mean(axis=0)).T
-    terms = np.column_stack([first**0, first, first**2, second, second**2, first * second])
+    first, second, *others = (traits - traits[peers].mean(axis=0)).T
+    slopes = [trait * first**power for trait in (second, *others) for power in (0, 1)]
+    terms = np.column_stack([first**0, first, first**2, second**2, *slopes])
     gaps = values - _fitted(values, terms, peers)
     usual = np.abs(gaps[peers]).mean()
     if usual < TIE:

@@ -221,7 +221,8 @@ def _standing_out(result: Result, cite: Cite) -> list[str]:
         f"permutations, of the set's differential connectivity (δ_E) under {measure}; the same "
         "for the correlations of within-group ranks; and the mean of its genes' scores against "
         "all other genes, each divided by its root mean square under permutation.",
-        "Each view was standardised against random sets of like size and expression.",
+        "Each view was standardised against random sets of like size and expression, and the "
+        "first two also against the third.",
         f"The three p-values were combined by their harmonic mean {cite(HARMONIC_MEAN)}, with "
         f"weights of {weights}, which was calibrated on the random sets and adjusted for the "
         f"false discovery rate {cite(FALSE_DISCOVERY)}.",
