@@ -19,7 +19,7 @@ _TASKS_PER_THREAD = 64
 # Tasks for other processes are larger, as each draws the permutations again.
 _TASKS_PER_PROCESS = 4
 # Such a task can neither report nor be stopped, so it takes about this many permutations at most.
-_LONGEST_REMOTE_SHARE = 2**13
+_LONGEST_REMOTE_SHARE = 2**11
 # An executor does not say how many workers it has.
 _EXECUTOR_WORKERS = 16
 

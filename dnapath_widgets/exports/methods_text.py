@@ -193,7 +193,8 @@ def _run_wide(result: Result, cite: Cite) -> list[str]:
     return [
         f"Whether {_series(tested)} were rewired was decided by their false discovery rate over "
         f"the whole run {cite(FALSE_DISCOVERY)}, for which their scores were studentised and the "
-        f"smallest p-values taken from the permuted scores of all of them, pooled {cite(POOLING)}."
+        f"smallest p-values taken from the permuted scores of all of them, pooled {cite(POOLING)}.",
+        "Half of that error rate was shared equally among the pathways.",
     ]
 
 
