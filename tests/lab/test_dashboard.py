@@ -12,6 +12,7 @@ from urllib.request import url2pathname
 import psutil
 import pytest
 import zmq
+from zmq.utils.monitor import recv_monitor_message
 
 from dnapath_widgets.cli import main
 from dnapath_widgets.errors import InputError
@@ -149,9 +150,13 @@ def is_welcome(settings, key=None):
         if key:
             listener.curve_publickey, listener.curve_secretkey = zmq.curve_keypair()
             listener.curve_serverkey = key.encode()
-        listener.subscribe("")
-        listener.connect(f"tcp://{settings['ip']}:{settings['iopub_port']}")
-        return bool(listener.poll(30_000 if key else 2_000))
+        refusals = zmq.EVENT_HANDSHAKE_FAILED_PROTOCOL | zmq.EVENT_HANDSHAKE_FAILED_NO_DETAIL
+        with listener.get_monitor_socket(zmq.EVENT_HANDSHAKE_SUCCEEDED | refusals) as monitor:
+            listener.connect(f"tcp://{settings['ip']}:{settings['iopub_port']}")
+            assert monitor.poll(60_000), "The kernel neither accepted nor refused"
+            event = recv_monitor_message(monitor)["event"]
+            listener.disable_monitor()
+        return event == zmq.EVENT_HANDSHAKE_SUCCEEDED
 
 
 @pytest.mark.parametrize(
