@@ -34,9 +34,10 @@ def _run_wide_fdr(run: Run, names: list[str], level: str) -> dict[str, Floats]:
     if not nulls:
         return {}
     sizes = np.array([len(null.observed) for null in nulls.values()])
-    # Half of the error is shared out equally among the pathways, so that a few large ones do not
-    # take it all (Genovese, Roeder and Wasserman 2006).
-    weights = np.repeat((1 + sizes.mean() / sizes) / 2, sizes)
+    # Half of the edges' error is shared out equally among the pathways, so that a few large ones
+    # do not take it all (Genovese, Roeder and Wasserman 2006). Genes get no weights: those of small
+    # pathways have longer tails than the pool, and would be marked too often.
+    weights = np.repeat((1 + sizes.mean() / sizes) / 2, sizes) if level == "edge" else 1
     fdr = benjamini_hochberg(pooled_pvalues(list(nulls.values())) / weights).clip(max=1)
     parts = np.split(fdr, sizes.cumsum()[:-1])
     pairs = zip(nulls.items(), parts, strict=True)

@@ -7,9 +7,9 @@ import numpy as np
 
 from .design import TIE, Floats, Integers
 
-VIEWS = {"network": 0.15, "correlations": 0.15, "genes": 0.7}
+VIEWS = {"network": 0.05, "correlations": 0.05, "genes": 0.9}
 """Each view's weight. A set's genes recur best between cohorts, so they decide unless the
-evidence within the set is several times as strong."""
+evidence within the set is far stronger."""
 
 N_RANDOM_SETS = 600
 # The spread of the preference for highly or lowly expressed genes among random sets.

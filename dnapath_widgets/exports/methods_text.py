@@ -194,7 +194,7 @@ def _run_wide(result: Result, cite: Cite) -> list[str]:
         f"Whether {_series(tested)} were rewired was decided by their false discovery rate over "
         f"the whole run {cite(FALSE_DISCOVERY)}, for which their scores were studentised and the "
         f"smallest p-values taken from the permuted scores of all of them, pooled {cite(POOLING)}.",
-        "Half of that error rate was shared equally among the pathways.",
+        "For edges, half of that error rate was shared equally among the pathways.",
     ]
 
 
